@@ -1,0 +1,1 @@
+"""Overrides into typed settings, and jobs into Hydra's launchers."""

@@ -1,0 +1,33 @@
+"""A table of patients with one binary outcome."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cgain.schema import Flags, Indices, Schema, Values
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    name: str  # simulated, sepsis, ucsf or table
+    schema: Schema
+    values: Values
+    outcome: Flags
+    target: str  # the outcome's column
+    steps: tuple[tuple[str, int], ...]  # each step of the selection, and the patients it kept
+    positive: str = "1"  # the outcome value that counts as positive
+    groups: Indices | None = None  # rows that share a number are one patient
+    ids: tuple[str, ...] | None = None  # each row's identifier; never stored
+    hideable: Flags | None = None  # the columns in which cells may be hidden; None is all
+    simulated: bool = False
+    source: str = ""  # the file's name, for messages
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of everything that a result depends on."""
+        digest = hashlib.sha256(repr((self.schema, self.target, self.positive)).encode())
+        for array in (self.values, self.outcome, self.groups, self.hideable):
+            digest.update(b"-" if array is None else np.ascontiguousarray(array).data)
+        return digest.hexdigest()

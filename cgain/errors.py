@@ -1,0 +1,19 @@
+"""The errors that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """A file or setting that the user can fix. The command line shows it and exits with 2."""
+
+
+class TrainingError(RuntimeError):
+    """Training gave no usable model. The command line shows it and exits with 1."""
+
+
+def suggestion(wrong: str, known: Iterable[str]) -> str:
+    """' Did you mean "X"?' for the nearest known name, or nothing when none is near."""
+    by_lower = {name.lower(): name for name in known}
+    near = get_close_matches(wrong.lower(), by_lower, n=1)
+    return f' Did you mean "{by_lower[near[0]]}"?' if near else ""

@@ -1,0 +1,1 @@
+"""Running a grid of jobs into the store."""

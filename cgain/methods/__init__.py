@@ -1,0 +1,1 @@
+"""The ways to fill gaps and predict. Each implements `interface.Method`."""

@@ -1,0 +1,71 @@
+"""What every method is: settings that can be fitted, giving models of risk and of the gaps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cgain.data.fold import Part
+from cgain.schema import Schema, Values
+
+Risks = NDArray[np.float64]
+Arrays = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """All that a method may learn from in one fold. Test rows never reach it."""
+
+    schema: Schema
+    train: Part
+    development: Part
+
+
+@dataclass(frozen=True)
+class Context:
+    """Where training runs and whom it tells. Nothing here is part of a result's identity."""
+
+    accelerator: str = "auto"
+    log_dir: Path | None = None  # for TensorBoard; None writes nothing
+    hparams: dict[str, str | float] = field(default_factory=dict)
+    progress: Callable[[float], None] = lambda share_done: None
+
+
+class Model(Protocol):
+    """A row's result depends on that row alone."""
+
+    def risk(self, values: Values) -> Risks: ...
+
+    def impute(self, values: Values) -> Values | None:
+        """Gaps filled with valid values, observed cells unchanged. None if it fills nothing."""
+
+
+class SavableModel(Model, Protocol):
+    """One of our own networks: plain JSON and arrays describe it whole."""
+
+    def state(self) -> tuple[dict[str, Any], Arrays]: ...
+
+    @classmethod
+    def restore(cls, schema: Schema, description: dict[str, Any], arrays: Arrays) -> Self: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    model: Model
+    development_risk: Risks  # from weights that were not trained on those rows
+    chosen: dict[str, float] = field(default_factory=dict)  # such as the learning rate and epoch
+
+
+class Method(ABC):
+    """A dataclass of settings. Its module imports torch and scikit-learn only inside `fit`."""
+
+    # Raise it when the same settings start to give other results: stored runs are then not reused.
+    version: ClassVar[int] = 1
+
+    @abstractmethod
+    def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
+        """One fit for each task and seed, as `[task][seed]`. Raises TrainingError on divergence."""

@@ -1,0 +1,1 @@
+"""Stacked networks and their losses. Nothing here needs Lightning."""

@@ -1,0 +1,1 @@
+"""Summaries of a results folder, for the terminal, the page and the paper."""

@@ -1,0 +1,25 @@
+"""What the columns of a table are, and how their cells are held as numbers."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Kind = Literal["numeric", "binary", "categorical"]
+
+# (rows, columns), NaN for a gap. A numeric cell is in its own units; a binary or categorical
+# cell is the position of its value in `Column.levels`.
+Values = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Indices = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind = "numeric"
+    levels: tuple[str, ...] = ()
+
+
+Schema = tuple[Column, ...]

@@ -1,0 +1,58 @@
+"""What is kept of one setting."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cgain.schema import Flags, Indices
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A setting that a sweep asked for, whether or not it finished."""
+
+    key: str
+    # Flat: data, data_hash, protocol, model, mechanism, rate, algorithm, then dotted keys such as
+    # split.folds, split.seed, missing.seed and model.epochs.
+    settings: dict[str, Any]
+    seeds: int
+    command: str  # repeats the sweep
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """One part of every fold, end to end. Runs on the same rows hold them in the same order."""
+
+    outcome: Flags  # (rows,)
+    fold: Indices  # (rows,)
+    patient: Indices  # (rows,) an arbitrary number, equal for the rows of one patient
+    risk: NDArray[np.float64]  # (seeds, rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A finished setting. Lists have one entry for each seed, from seed 0."""
+
+    plan: Plan
+    predictions: dict[str, Predictions]  # development, test and, if any, unseen
+    scores: list[dict[str, float]]  # the metric columns of results.csv
+    chosen: list[list[dict[str, float]]]  # [seed][fold]
+    cohort: dict[str, Any]  # aggregates
+    imputations: list[dict[str, Any] | None]  # aggregates; None if the method fills nothing
+    versions: dict[str, str] = field(default_factory=dict)
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    plan: Plan
+    state: Literal["failed", "missing", "damaged"]
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Contents:
+    runs: list[Run]
+    unfinished: list[Unfinished]

@@ -1,0 +1,1 @@
+"""Users' files and DataFrames: reading them, understanding their columns, writing them."""
