@@ -1,0 +1,112 @@
+"""Histograms that show a feature's shape and no single patient."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cgain.data.cohort import Cohort
+from cgain.schema import Column, Flags, Indices, Values
+
+MIN_CELL = 5  # no count of fewer patients is kept
+MIN_SAMPLE = 4 * MIN_CELL  # so that a whole cell lies beyond each quartile
+MAX_LEVELS = 12
+OTHER = "(other)"
+
+
+def described_rows(cohort: Cohort) -> Indices:
+    """A patient's first row with each outcome, so that a count of rows is a count of patients."""
+    if cohort.groups is None:
+        return np.arange(len(cohort.outcome))
+    return np.sort(np.unique(2 * cohort.groups + cohort.outcome, return_index=True)[1])
+
+
+@dataclass(frozen=True, eq=False)
+class NumericBins:
+    """Equal bins between round numbers. The two outer bins also take what lies beyond them."""
+
+    start: float
+    width: float
+    count: int
+
+    def describe(self) -> dict[str, Any]:
+        return {"start": self.start, "width": self.width, "count": self.count}
+
+    def thousandths(self, values: Values) -> list[int] | None:
+        # The nudge keeps 0.3, which is 2.999… widths of 0.1, in the bin that starts at 0.3.
+        position = np.clip((values - self.start) / self.width + 1e-6, 0, self.count - 1)
+        return _thousandths(spread_sparse(np.bincount(position.astype(int), minlength=self.count)))
+
+
+@dataclass(frozen=True, eq=False)
+class LevelBins:
+    """One bin for each common level. Rare levels, whose very names could identify, share one."""
+
+    labels: list[str]
+    bin_of_level: Indices
+
+    def describe(self) -> dict[str, Any]:
+        return {"labels": self.labels}
+
+    def thousandths(self, values: Values) -> list[int] | None:
+        counts = np.bincount(self.bin_of_level[values.astype(int)], minlength=len(self.labels))
+        return _thousandths(np.where(counts < MIN_CELL, 0, counts))
+
+
+Bins = NumericBins | LevelBins
+
+
+def choose_bins(column: Column, values: Values, outcome: Flags) -> Bins | None:
+    """The bins for one column of the described rows; None if too few cells were observed."""
+    seen = ~np.isnan(values)
+    observed = values[seen]
+    if len(observed) < MIN_SAMPLE:
+        return None
+    if column.kind == "numeric":
+        positives = int(outcome[seen].sum())
+        return _numeric_bins(observed, smaller_class=min(positives, len(observed) - positives))
+    counts = np.bincount(observed.astype(int), minlength=len(column.levels))
+    named = common_levels(counts)
+    labels = [column.levels[level] for level in named]
+    bin_of_level = np.full(len(counts), len(named))
+    bin_of_level[named] = np.arange(len(named))
+    return LevelBins(labels + [OTHER] * (len(named) < len(counts)), bin_of_level)
+
+
+def common_levels(counts: Indices) -> list[int]:
+    commonest = np.argsort(-counts, kind="stable")[:MAX_LEVELS]
+    return sorted(int(level) for level in commonest if counts[level] >= MIN_CELL)
+
+
+def by_outcome(bins: Bins, values: Values, outcome: Flags) -> list[list[int] | None]:
+    """The histograms, in thousandths, of the negative and then the positive rows."""
+    return [bins.thousandths(values[~outcome]), bins.thousandths(values[outcome])]
+
+
+def spread_sparse(counts: Indices) -> Values:
+    """Level each stretch of sparse bins, or empty it if even together they are too few."""
+    sparse = counts < MIN_CELL
+    stretch = np.cumsum(~sparse)[sparse]
+    total = np.bincount(stretch, counts[sparse])[stretch]
+    spread = counts.astype(float)
+    spread[sparse] = np.where(total < MIN_CELL, 0, total) / np.bincount(stretch)[stretch]
+    return spread
+
+
+def _thousandths(counts: Values) -> list[int] | None:
+    return np.rint(1000 * counts / counts.sum()).astype(int).tolist() if counts.any() else None
+
+
+def _numeric_bins(observed: Values, smaller_class: int) -> NumericBins:
+    tail = max(MIN_CELL, len(observed) // 100)
+    inner = np.sort(observed)[tail:-tail]
+    low, high = inner[0], inner[-1]
+    steps = np.diff(inner)
+    resolution = steps[steps > 0].min() if high > low else 1.0
+    wanted = max((high - low) / np.clip(2 * np.sqrt(smaller_class), 10, 40), resolution)
+    unit = 10.0 ** np.floor(np.log10(wanted))
+    width = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= wanted * (1 - 1e-6))
+    start = np.floor(low / width) * width
+    if width >= 1 and (inner == np.rint(inner)).all():
+        start -= 0.5  # whole numbers then sit inside their bins, not on the edges
+    return NumericBins(float(start), float(width), int((high - start) / width + 1e-6) + 1)

@@ -1,0 +1,154 @@
+"""Scores of predicted risks against a binary outcome.
+
+`risk` is (..., rows) and `outcome` broadcasts against it. A score has the leading shape, and is
+NaN where a risk is NaN or where one class leaves it undefined.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Scores = Any  # a float for one vector of risks, otherwise an array
+RISK_FLOOR = 1e-7  # keeps the logit of a saturated float32 sigmoid finite
+
+
+def auroc(outcome: ArrayLike, risk: ArrayLike) -> Scores:
+    """The chance that a positive row outranks a negative one; a tie counts half."""
+    positive, first, last = _rank(outcome, risk)
+    positives = positive.sum(-1)
+    rank_sum = ((first + last) * positive).sum(-1) / 2
+    pairs = positives * (positive.shape[-1] - positives)
+    return _defined(risk, 1 - ratio(rank_sum - positives * (positives - 1) / 2, pairs))
+
+
+def auprc(outcome: ArrayLike, risk: ArrayLike) -> Scores:
+    """Average precision: the mean, over positive rows, of the precision at that row's risk."""
+    positive, _, last = _rank(outcome, risk)
+    positives = positive.sum(-1)
+    precision = np.take_along_axis(positive.cumsum(-1), last, -1) / (last + 1)
+    score = ratio((precision * positive).sum(-1), positives)
+    return _defined(risk, np.where(positives == positive.shape[-1], np.nan, score))
+
+
+def macro_f1(outcome: ArrayLike, risk: ArrayLike, threshold: ArrayLike = 0.5) -> Scores:
+    """The mean F1 of the two classes, calling a row positive at or above the threshold."""
+    positive, called = np.asarray(outcome, bool), np.asarray(risk) >= np.asarray(threshold)
+    hits = (positive & called).sum(-1)
+    score = macro_f1_of_counts(hits, called.sum(-1), positive.sum(-1), called.shape[-1])
+    return _defined(risk, score)
+
+
+def macro_f1_of_counts(hits: Scores, called: Scores, positives: Scores, rows: Scores) -> Scores:
+    """Macro-F1 from the true positives, the rows called positive, the positives and all rows."""
+    errors = called + positives - 2 * hits
+    rejections = rows - hits - errors
+    f1_positive = ratio(2 * hits, 2 * hits + errors)
+    f1_negative = ratio(2 * rejections, 2 * rejections + errors)
+    # As in scikit-learn, a class that is neither present nor predicted is left out of the mean.
+    return mean_where_defined(np.stack([f1_positive, f1_negative]))
+
+
+def brier(outcome: ArrayLike, risk: ArrayLike) -> Scores:
+    return np.square(np.asarray(risk, float) - np.asarray(outcome, bool)).mean(-1)
+
+
+def best_threshold(outcome: ArrayLike, risk: ArrayLike) -> float:
+    """The threshold with the highest macro-F1, midway between two of one vector's risks."""
+    positive = np.asarray(outcome, bool)
+    levels, level = np.unique(np.asarray(risk, float), return_inverse=True)
+    if len(levels) < 2:
+        return 0.5
+    called = np.bincount(level)[::-1].cumsum()[::-1]
+    hits = np.bincount(level, positive)[::-1].cumsum()[::-1]
+    best = macro_f1_of_counts(hits[1:], called[1:], hits[0], called[0]).argmax()
+    return float(levels[best : best + 2].mean())
+
+
+def calibration(outcome: ArrayLike, risk: ArrayLike) -> tuple[float, float]:
+    """The calibration slope (ideally 1) and intercept (ideally 0) of one vector of risks.
+
+    The slope is that of a logistic regression of the outcome on the risk's logit. The intercept is
+    calibration-in-the-large: it is fitted with the slope held at 1. Either is NaN where no finite
+    estimate exists.
+    """
+    positive = np.asarray(outcome, bool)
+    clipped = np.clip(np.asarray(risk, float), RISK_FLOOR, 1 - RISK_FLOOR)
+    logit = np.log(clipped / (1 - clipped))
+    if positive.all() or not positive.any() or np.isnan(logit).any():
+        return np.nan, np.nan
+    ones = np.ones_like(logit)
+    intercept = _logistic_regression(positive, ones[:, None], offset=logit)[0]
+    cases, controls = logit[positive], logit[~positive]
+    if cases.min() >= controls.max() or cases.max() <= controls.min():
+        return np.nan, float(intercept)
+    design = np.column_stack([ones, (logit - logit.mean()) / logit.std()])
+    return float(_logistic_regression(positive, design)[1] / logit.std()), float(intercept)
+
+
+METRICS = {"auroc": auroc, "macro_f1": macro_f1, "auprc": auprc, "brier": brier}
+
+
+def fold_scores(outcome: ArrayLike, risk: ArrayLike, fold: ArrayLike) -> dict[str, float]:
+    """One seed's scores, each averaged over the folds in which it is defined."""
+    outcome, risk, fold = np.asarray(outcome), np.asarray(risk), np.asarray(fold)
+    folds = [fold == number for number in np.unique(fold)]
+    return {
+        name: float(
+            _defined(risk, mean_where_defined([score(outcome[rows], risk[rows]) for rows in folds]))
+        )
+        for name, score in METRICS.items()
+    }
+
+
+def ratio(numerator: Scores, denominator: Scores) -> Scores:
+    """NaN, with no warning, where the denominator is zero."""
+    return numerator / np.where(denominator == 0, np.nan, denominator)
+
+
+def mean_where_defined(scores: ArrayLike) -> Scores:
+    """The mean over the first axis, leaving NaN out, with no warning where all are NaN."""
+    scores = np.asarray(scores, float)
+    return ratio(np.nansum(scores, 0), (~np.isnan(scores)).sum(0))
+
+
+def _rank(outcome: ArrayLike, risk: ArrayLike) -> tuple[NDArray[Any], ...]:
+    """From the highest risk down: each row's outcome, and the first and last place of its tie."""
+    positive, risk = np.broadcast_arrays(np.asarray(outcome, bool), np.asarray(risk))
+    order = np.argsort(risk, axis=-1)[..., ::-1]
+    ranked = np.take_along_axis(risk, order, -1)
+    places = np.arange(risk.shape[-1])
+    opens = np.ones(risk.shape, bool)
+    opens[..., 1:] = ranked[..., 1:] != ranked[..., :-1]
+    closes = np.roll(opens, -1, -1)
+    first = np.maximum.accumulate(places * opens, -1)
+    last = np.minimum.accumulate(np.where(closes, places, len(places))[..., ::-1], -1)[..., ::-1]
+    return np.take_along_axis(positive, order, -1), first, last
+
+
+def _defined(risk: ArrayLike, score: Scores) -> Scores:
+    return np.where(np.isnan(risk).any(-1), np.nan, score)[()]
+
+
+def _logistic_regression(
+    positive: NDArray[np.bool_], design: NDArray[np.float64], offset: Scores = 0.0
+) -> NDArray[np.float64]:
+    """Maximum likelihood by Newton's method, halving any step that would overshoot."""
+
+    def loss(weights: NDArray[np.float64]) -> float:
+        logit = design @ weights + offset
+        return (np.logaddexp(0, logit) - positive * logit).sum()
+
+    weights = np.zeros(design.shape[1])
+    current = loss(weights)
+    for _ in range(100):
+        fitted = (1 + np.tanh((design @ weights + offset) / 2)) / 2
+        curvature = (design.T * (fitted * (1 - fitted))) @ design + 1e-12 * np.eye(len(weights))
+        step = np.linalg.solve(curvature, design.T @ (positive - fitted))
+        while np.abs(step).max() > 1e-6 and (trial := loss(weights + step)) > current:
+            step /= 2
+        weights += step
+        if np.abs(step).max() <= 1e-6:
+            break
+        current = trial
+    return weights
