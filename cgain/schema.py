@@ -20,6 +20,7 @@ class Column:
     name: str
     kind: Kind = "numeric"
     levels: tuple[str, ...] = ()
+    decimals: int | None = None  # the places to which a numeric column was recorded, if known
 
 
 Schema = tuple[Column, ...]

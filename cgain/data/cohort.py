@@ -23,6 +23,9 @@ class Cohort:
     hideable: Flags | None = None  # the columns in which cells may be hidden; None is all
     simulated: bool = False
     source: str = ""  # the file's name, for messages
+    negative: str = "0"  # the outcome's other value
+    left_out: tuple[tuple[str, str], ...] = ()  # each column that is no feature, and why
+    notes: tuple[str, ...] = ()  # what the user should know of how the file was read
 
     @cached_property
     def digest(self) -> str:

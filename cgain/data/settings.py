@@ -14,6 +14,7 @@ class DataSettings:
     types: dict[str, str] = field(default_factory=dict)  # column -> its stated type
     missing_codes: list[str] = field(default_factory=list)
     decimal: str | None = None  # "." or ","; None works it out, or asks
+    sheet: str | None = None  # of a workbook; None is the one that has the columns
 
 
 @dataclass

@@ -1,1 +1,1 @@
-"""Users' files and DataFrames: reading them, understanding their columns, writing them."""
+"""Users' tables: from a file or a DataFrame to a schema and numbers, and back."""

@@ -1,0 +1,113 @@
+"""A user's own table as a cohort."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from cgain.data.cohort import Cohort
+from cgain.data.settings import DataSettings
+from cgain.errors import InputError
+from cgain.schema import Indices
+from cgain.tables.cells import Cells
+from cgain.tables.infer import Features, infer_features
+from cgain.tables.leaks import likely_leaks
+from cgain.tables.outcome import read_outcome
+from cgain.tables.patients import find_repeating_id, number_patients
+from cgain.tables.read import read_table
+from cgain.tables.rules import Rules
+from cgain.tables.table import RawColumn, Table, as_text
+from cgain.tables.wording import CONFIG, Wording
+
+
+@dataclass(frozen=True, eq=False)
+class Roles:
+    """What each column of a table is for."""
+
+    target: RawColumn
+    identifier: RawColumn | None
+    patients: Indices | None
+    set_aside: dict[RawColumn, str]  # and why
+    candidates: list[RawColumn]  # for being features
+
+
+def read_table_cohort(settings: DataSettings, wording: Wording = CONFIG) -> Cohort:
+    if settings.path is None or settings.target is None:
+        raise InputError("data=table needs data.path=FILE and data.target=COLUMN.")
+    rules = Rules(settings.types, settings.missing_codes, settings.decimal, wording)
+    expected = [settings.target, *settings.drop, *settings.types, *filter(None, [settings.id])]
+    table = read_table(Path(settings.path).expanduser(), expected, settings.sheet, wording)
+    roles = assign_roles(table, table.find(settings.target), settings)
+    features = infer_features(table, roles.candidates, rules, roles.patients)
+    return assemble_cohort("table", table, roles, features, rules, settings.positive)
+
+
+def assign_roles(table: Table, target: RawColumn, settings: DataSettings) -> Roles:
+    if absent := [name for name in settings.drop if not table.matches(name)]:
+        raise table.no_such_columns(absent)
+    set_aside = {column: "as asked" for name in settings.drop for column in table.matches(name)}
+    others = [column for column in table.columns if column is not target]
+    if settings.id is not None:
+        identifier: RawColumn | None = table.find(settings.id)
+    else:
+        typed = [table.find(name) for name in settings.types]
+        identifier = find_repeating_id(table, [c for c in others if c not in typed])
+    if identifier is not None:
+        set_aside[identifier] = "the patient's identifier"
+    if target in set_aside:
+        raise table.error(f'"{target.name}" is the outcome, so it cannot also be left out.')
+    patients = None if identifier is None else number_patients(table, identifier)
+    return Roles(target, identifier, patients, set_aside, [c for c in others if c not in set_aside])
+
+
+def assemble_cohort(
+    name: str, table: Table, roles: Roles, features: Features, rules: Rules, positive: str | None
+) -> Cohort:
+    """Keep the rows that have an outcome and at least one value."""
+    outcome, (negative, positive) = read_outcome(Cells(table, roles.target, rules), positive)
+    labelled = ~np.isnan(outcome)
+    kept = labelled & ~np.isnan(features.values).all(axis=1)
+    values, is_positive = (
+        features.values if kept.all() else features.values[kept],
+        outcome[kept] == 1,
+    )
+    if is_positive.all() or not is_positive.any():
+        raise table.error(
+            f'the rows that have any measurement all have the same "{roles.target.name}". '
+            "Both outcomes are needed."
+        )
+    notes = [*table.notes, *features.notes]
+    groups, ids = None, None
+    if roles.identifier is not None and roles.patients is not None:
+        ids = tuple(as_text(roles.identifier.data).filter(kept).to_pylist())
+        distinct, numbered = np.unique(roles.patients[kept], return_inverse=True)
+        if len(distinct) < len(values):
+            groups = numbered
+            notes.append(
+                f'"{roles.identifier.name}" tells {len(distinct):,} patients apart. '
+                "Each patient's rows stay on one side of every split."
+            )
+    notes += [
+        f'"{column}" is a likely leak: {evidence}. If it is not known at the time of '
+        f"prediction, use {rules.wording.drop(column)}"
+        for column, evidence in likely_leaks(features.schema, values, is_positive).items()
+    ]
+    return Cohort(
+        name=name,
+        schema=features.schema,
+        values=values,
+        outcome=is_positive,
+        target=roles.target.name,
+        steps=(
+            ("rows in the file", len(table)),
+            ("with an outcome", int(labelled.sum())),
+            ("with at least one value", len(values)),
+        ),
+        positive=positive,
+        negative=negative,
+        groups=groups,
+        ids=ids,
+        source=Path(table.source).name,
+        left_out=(*((c.name, why) for c, why in roles.set_aside.items()), *features.left_out),
+        notes=tuple(notes),
+    )

@@ -1,0 +1,63 @@
+"""Numbers as people write them: either decimal mark, grouped digits, and laboratory bounds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cgain.schema import Flags, Values
+
+_BOUND = r"^([<>]=?|≤|≥) ?"
+
+
+def matching(text: pa.Array, pattern: str) -> Flags:
+    return pc.match_substring_regex(text, pattern).to_numpy(zero_copy_only=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Readings:
+    """What each cell is worth under each decimal mark; NaN where it is then no number."""
+
+    point: Values
+    comma: Values
+    bound: Flags  # such as <0.01
+
+    @property
+    def is_number(self) -> Flags:
+        return ~(np.isnan(self.point) & np.isnan(self.comma))
+
+    @property
+    def needs_point(self) -> Flags:
+        return np.isnan(self.comma) & self.is_number
+
+    @property
+    def needs_comma(self) -> Flags:
+        return np.isnan(self.point) & self.is_number
+
+    @property
+    def ambiguous(self) -> Flags:
+        """Such as 1,234."""
+        return (self.point < self.comma) | (self.point > self.comma)
+
+
+def read_numbers(text: pa.Array) -> Readings:
+    """`text` is trimmed and in lower case."""
+    bound = matching(text, _BOUND)
+    if bound.any():
+        text = pc.replace_substring_regex(text, _BOUND, "")
+    return Readings(_read(text, ".", ","), _read(text, ",", "."), bound)
+
+
+def _read(text: pa.Array, mark: str, other: str) -> Values:
+    grouping = (other, " ", "'", "’")
+    whole = rf"(\d+|[1-9]\d{{0,2}}([{''.join(grouping)}]\d{{3}})+)"
+    valid = matching(text, rf"^[+-]?(({whole}(\{mark}\d*)?|\{mark}\d+)(e[+-]?\d+)?|inf|infinity)$")
+    plain = text.filter(valid)
+    if matching(plain, r"[^0-9.e+-]" if mark == "." else r"[^0-9e+-]").any():
+        for separator in grouping:
+            plain = pc.replace_substring(plain, separator, "")
+        plain = pc.replace_substring(plain, mark, ".")
+    numbers = np.full(len(text), np.nan)
+    numbers[valid] = plain.cast(pa.float64()).to_numpy()
+    return numbers
