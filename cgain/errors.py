@@ -17,3 +17,8 @@ def suggestion(wrong: str, known: Iterable[str]) -> str:
     by_lower = {name.lower(): name for name in known}
     near = get_close_matches(wrong.lower(), by_lower, n=1)
     return f' Did you mean "{by_lower[near[0]]}"?' if near else ""
+
+
+def require(holds: bool, setting: str, value: object, expected: str) -> None:
+    if not holds:
+        raise InputError(f"{setting} must be {expected}, not {value!r}.")

@@ -1,9 +1,8 @@
 """What every method is: settings that can be fitted, giving models of risk and of the gaps."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from cgain.data.fold import Part
 from cgain.schema import Schema, Values
+from cgain.training.context import Context
 
 Risks = NDArray[np.float64]
 Arrays = dict[str, NDArray[Any]]
@@ -23,16 +23,6 @@ class Task:
     schema: Schema
     train: Part
     development: Part
-
-
-@dataclass(frozen=True)
-class Context:
-    """Where training runs and whom it tells. Nothing here is part of a result's identity."""
-
-    accelerator: str = "auto"
-    log_dir: Path | None = None  # for TensorBoard; None writes nothing
-    hparams: dict[str, str | float] = field(default_factory=dict)
-    progress: Callable[[float], None] = lambda share_done: None
 
 
 class Model(Protocol):
@@ -65,6 +55,8 @@ class Method(ABC):
 
     # Raise it when the same settings start to give other results: stored runs are then not reused.
     version: ClassVar[int] = 1
+    # Roughly how long a job takes, beside `simple`. Long jobs start first.
+    effort: ClassVar[float] = 1
 
     @abstractmethod
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:

@@ -1,0 +1,78 @@
+"""GAIN (Yoon et al., 2018), then the classifier."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cgain.data.fold import Part
+from cgain.methods.interface import Fit, Method, Task
+from cgain.schema import Schema, Values
+from cgain.training.context import Context
+from cgain.training.replica import Replica
+from cgain.training.settings import AdversarialSettings, ClassifierSettings
+
+if TYPE_CHECKING:
+    from cgain.methods.models import NetworkModel
+    from cgain.methods.search import Prepared, Trained
+
+GAIN_SHARE = 0.7  # of the time, for the progress display
+DEVELOPMENT_SHARE = 0.1
+
+
+@dataclass
+class GAINMethod(AdversarialSettings, ClassifierSettings, Method):
+    imputer_epochs: int | None = None  # None follows `epochs`
+    # Scored on cells that it was shown, G learns to copy, and imputes worse than the mean does.
+    withheld: float = 0.2
+    alpha: float = 300.0
+
+    effort = 3
+
+    def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
+        from cgain.methods.search import classify, fit_classifiers, prepare
+
+        def train_stack(
+            folds: list[Prepared], replicas: list[Replica], context: Context
+        ) -> Trained:
+            _, imputers = self._train_gain(folds, replicas, context.during(0, GAIN_SHARE))
+            completed = [
+                folds[replica.fold].completed(imputer.filler)
+                for replica, imputer in zip(replicas, imputers, strict=True)
+            ]
+            return classify(completed, replicas, self, context.during(GAIN_SHARE, 1))
+
+        return fit_classifiers(tasks, list(map(prepare, tasks)), seeds, self, context, train_stack)
+
+    def fit_imputer(
+        self, schema: Schema, values: Values, seed: int, context: Context
+    ) -> NetworkModel:
+        """GAIN alone. The rate and epoch are chosen by the error on cells of held-out rows."""
+        from cgain.methods.search import prepare, search
+
+        def part(rows: np.ndarray) -> Part:
+            own = values[rows]
+            return Part(own, own, np.zeros(len(rows), bool), rows, rows)
+
+        order = np.random.default_rng(seed).permutation(len(values))
+        held, kept = np.split(order, [int(DEVELOPMENT_SHARE * len(order))])
+        fold = prepare(Task(schema, part(kept), part(held)))
+        return search([fold], [seed], self, context, self._train_gain)[0][0][0]
+
+    def _train_gain(
+        self, folds: list[Prepared], replicas: list[Replica], context: Context
+    ) -> Trained:
+        from cgain.methods.models import GeneratorFiller, NetworkModel, single
+        from cgain.training.adversarial import GAINModule
+        from cgain.training.loop import train
+
+        shape = replace(replicas[0].shape, epochs=self.imputer_epochs or replicas[0].shape.epochs)
+        stack = GAINModule([replace(replica, shape=shape) for replica in replicas], self)
+        train(stack, context)
+        return stack, [
+            NetworkModel(folds[replica.fold].encoder, GeneratorFiller(single(stack.generator, i)))
+            for i, replica in enumerate(replicas)
+        ]

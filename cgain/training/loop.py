@@ -1,0 +1,118 @@
+"""Running a stack through Lightning, which is kept from touching the caller's process."""
+
+import logging
+import signal
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from pytorch_lightning import Callback, Trainer
+from pytorch_lightning.plugins.environments import LightningEnvironment
+
+from cgain.errors import InputError, require
+from cgain.training.board import Board
+from cgain.training.context import Context
+from cgain.training.stack import Scores, Stack
+
+
+def device_of(accelerator: str) -> str:
+    """cpu or cuda."""
+    require(accelerator in ("auto", "cpu", "gpu"), "accelerator", accelerator, "auto, cpu or gpu")
+    if accelerator != "cpu" and torch.cuda.is_available():
+        return "cuda"
+    if accelerator == "gpu":
+        raise InputError("the accelerator is gpu, but torch finds no GPU here. Use auto or cpu.")
+    return "cpu"
+
+
+def train(stack: Stack, context: Context) -> None:
+    """Leaves each replica at its best epoch, on the CPU and in evaluation mode."""
+    board = _board(stack, context)
+
+    def after_epoch(epoch: int, scores: Scores) -> None:
+        if board:
+            board.record(epoch, scores)
+        context.progress(epoch / stack.shape.epochs)
+
+    stack.after_epoch = after_epoch
+    signals = _CallersSignals()
+    with _quiet(), _without_denormals():
+        trainer = Trainer(
+            accelerator=device_of(context.accelerator),
+            devices=1,
+            max_epochs=stack.shape.epochs,
+            barebones=True,
+            callbacks=[signals],
+            plugins=[LightningEnvironment()],  # inside Slurm, this is still not a distributed job
+        )
+        try:
+            trainer.fit(stack)
+        except SystemExit as stop:
+            if isinstance(stop.__context__, KeyboardInterrupt):  # Lightning turns it into exit(1)
+                raise KeyboardInterrupt from None
+            raise
+        finally:
+            signals.restore()
+    if board:
+        best = {f"best/{name}": values for name, values in stack.best_scores.items()}
+        board.record(stack.shape.epochs, best)
+        board.flush()
+    stack.trainer = None  # breaks the cycle that would hold the rows until a collection
+    stack.eval()
+
+
+def _board(stack: Stack, context: Context) -> Board | None:
+    if context.log_dir is None:
+        return None
+    runs = {}
+    for replica in stack.replicas:
+        own = {"seed": replica.seed, "fold": replica.fold, "lr": replica.learning_rate}
+        name = "_".join(f"{key}{value}" for key, value in own.items())
+        runs[context.log_dir / name] = {**context.hparams, **own}
+    return Board(runs, stack.stage)
+
+
+class _CallersSignals(Callback):
+    """Lightning would swallow SIGTERM and exit with 0, and ignore Ctrl-C after the first."""
+
+    def __init__(self) -> None:
+        self.handlers = {kind: signal.getsignal(kind) for kind in (signal.SIGINT, signal.SIGTERM)}
+
+    def restore(self) -> None:
+        if threading.current_thread() is threading.main_thread():
+            for kind, handler in self.handlers.items():
+                if handler is not None:
+                    signal.signal(kind, handler)
+
+    def on_train_start(self, trainer: Trainer, *_: Any) -> None:
+        self.restore()
+        if trainer.received_sigterm:
+            signal.raise_signal(signal.SIGTERM)
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    loggers = [logging.getLogger(name) for name in ("pytorch_lightning", "lightning_fabric")]
+    levels = [logger.level for logger in loggers]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")
+        try:
+            for logger in loggers:
+                logger.setLevel(logging.ERROR)
+            yield
+        finally:
+            for logger, level in zip(loggers, levels, strict=True):
+                logger.setLevel(level)
+
+
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """Weight decay shrinks dead units' weights to sizes at which a CPU's arithmetic crawls."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)

@@ -1,0 +1,58 @@
+"""One network in a stack, and which networks may share one."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cgain.data.encoding import Features
+from cgain.schema import Flags
+
+# On a CPU, a stack whose activations outgrow the cache is slower than two smaller ones.
+CPU_ROWS_PER_STEP = 2048
+CELLS_PER_STACK = 100_000_000  # bounds memory where each replica has a table of its own
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    features: Features
+    outcome: Flags
+
+    def __len__(self) -> int:
+        return len(self.outcome)
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What the replicas of a stack have in common. It follows from a replica's own rows."""
+
+    features: int
+    numeric: int
+    batch_size: int
+    steps: int  # in an epoch
+    epochs: int
+
+
+@dataclass(frozen=True, eq=False)
+class Replica:
+    fold: int
+    seed: int
+    learning_rate: float
+    train: Rows
+    development: Rows
+    shape: Shape
+
+
+def stacks(replicas: Sequence[Replica], on_cpu: bool) -> list[list[Replica]]:
+    """Groups of equal shape and even size, each in order of learning rate."""
+    alike = defaultdict(list)
+    for replica in sorted(replicas, key=lambda replica: replica.learning_rate):
+        alike[replica.shape].append(replica)
+    result = []
+    for shape, group in alike.items():
+        most = CELLS_PER_STACK // (shape.steps * shape.batch_size * shape.features)
+        if on_cpu:
+            most = min(most, CPU_ROWS_PER_STEP // shape.batch_size)
+        count = -(-len(group) // max(most, 1))
+        size = -(-len(group) // count)
+        result += [group[start : start + size] for start in range(0, len(group), size)]
+    return result
