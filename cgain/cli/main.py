@@ -1,0 +1,93 @@
+"""The `cgain` program: which command runs, and what its exit status is."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from cgain.errors import InputError, TrainingError, suggestion
+
+COMMANDS = ("compare", "fit", "predict", "impute", "report", "download", "simulate")
+
+
+class Terminated(BaseException):
+    """SIGTERM. Not an Exception, so that nothing on the way up mistakes it for a failed run."""
+
+
+def main() -> NoReturn:
+    signal.signal(signal.SIGTERM, _terminate)
+    sys.exit(exit_status(sys.argv[1:]))
+
+
+def exit_status(words: Sequence[str]) -> int:
+    try:
+        return _dispatch(list(words))
+    except InputError as error:
+        return _stop(2, str(error))
+    except TrainingError as error:
+        return _stop(1, str(error))
+    except BrokenPipeError:  # as in `cgain ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError, FileExistsError) as error:
+        return _stop(2, f"{error.filename}: {error.strerror}.")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        advice = "Free some space or fix the permissions, then run the same command."
+        return _stop(1, f"{place}{error.strerror or error}. Nothing finished is lost. {advice}")
+    except MemoryError:
+        return _stop(
+            1, "Out of memory. Nothing finished is lost. Try fewer rows, seeds or workers."
+        )
+    except KeyboardInterrupt:
+        return _stop(130, "Interrupted. Nothing finished is lost; a sweep resumes if run again.")
+    except Terminated:
+        return _stop(143, "Terminated. Nothing finished is lost; a sweep resumes if run again.")
+
+
+def _dispatch(words: list[str]) -> int:
+    if words and words[0] in COMMANDS:
+        command = import_module(f"cgain.cli.{words[0]}")
+        parser = argparse.ArgumentParser(f"cgain {words.pop(0)}", description=command.__doc__)
+    else:
+        if words and "=" not in words[0] and not words[0].startswith("-"):
+            hint = suggestion(words[0], COMMANDS) or f" The commands are {', '.join(COMMANDS)}."
+            raise InputError(f'there is no command "{words[0]}".{hint}')
+        command = import_module("cgain.cli.sweep")
+        parser = _top_parser(f"{command.__doc__}", command.SETTINGS)
+    command.configure(parser)
+    return command.run(parser.parse_intermixed_args(words))
+
+
+def _top_parser(description: str, settings: str) -> argparse.ArgumentParser:
+    commands = "".join(
+        f"  {name:<10} {import_module(f'cgain.cli.{name}').__doc__}\n"
+        for name in COMMANDS
+        if {"-h", "--help"} & set(sys.argv)
+    )
+    parser = argparse.ArgumentParser(
+        "cgain",
+        description=f"Risk models for clinical tables with gaps.\n{description}",
+        epilog=f"commands (cgain COMMAND --help says more):\n{commands}\n{settings}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    if "--version" in sys.argv:
+        from importlib.metadata import version
+
+        parser.add_argument("--version", action="version", version=f"cgain {version('cgain')}")
+    return parser
+
+
+def _terminate(*_: object) -> NoReturn:
+    raise Terminated
+
+
+def _stop(status: int, message: str) -> int:
+    print(
+        message[:1].upper() + message[1:] if message.startswith("there ") else message,
+        file=sys.stderr,
+    )
+    return status

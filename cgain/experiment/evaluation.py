@@ -1,0 +1,111 @@
+"""Training a job's seeds on its folds, and scoring them."""
+
+import platform
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from cgain.data.cohort import Cohort
+from cgain.data.describe import describe_cohort
+from cgain.data.describe_imputations import describe_imputations
+from cgain.data.describe_patients import describe_patients
+from cgain.data.fold import Fold, Part
+from cgain.data.protocols import make_folds, protocol_steps
+from cgain.errors import TrainingError
+from cgain.experiment.job import Job
+from cgain.methods.interface import Fit, Risks, Task
+from cgain.metrics import fold_scores
+from cgain.store.run import Plan, Predictions, Run
+from cgain.training.context import Context
+
+LIBRARIES = ("cgain", "torch", "pytorch-lightning", "numpy", "scikit-learn", "imbalanced-learn")
+
+
+def evaluate(job: Job, plan: Plan, cohort: Cohort, seeds: range, context: Context) -> Run:
+    started = time.perf_counter()
+    folds = make_folds(cohort, job.protocol, job.split, job.missing)
+    tasks = [Task(fold.schema, fold.train, fold.development) for fold in folds]
+    fits = job.method.fit(tasks, seeds, context)
+
+    development = [[fit.development_risk for fit in per_seed] for per_seed in fits]
+    predictions = {
+        "development": _predictions([fold.development for fold in folds], development),
+        "test": _predict([fold.test for fold in folds], fits),
+    }
+    if unseen := [fold.unseen for fold in folds if fold.unseen is not None]:
+        predictions["unseen"] = _predict(unseen, fits)
+    by_seed = list(zip(*fits, strict=True))
+    return Run(
+        plan=plan,
+        predictions=predictions,
+        scores=[_scores(predictions, index) for index in range(len(seeds))],
+        chosen=[[fit.chosen for fit in per_fold] for per_fold in by_seed],
+        cohort=describe_cohort(cohort, protocol_steps(cohort, job.protocol, folds)),
+        imputations=[_imputations(job, cohort, folds, per_fold) for per_fold in by_seed],
+        versions={"python": platform.python_version()} | {n: version(n) for n in LIBRARIES},
+        seconds=time.perf_counter() - started,
+    )
+
+
+def joined(earlier: Run, later: Run) -> Run:
+    """A run with further seeds added to it."""
+    predictions = {
+        name: replace(part, risk=np.vstack([part.risk, later.predictions[name].risk]))
+        for name, part in earlier.predictions.items()
+    }
+    return replace(
+        later,
+        predictions=predictions,
+        scores=earlier.scores + later.scores,
+        chosen=earlier.chosen + later.chosen,
+        imputations=earlier.imputations + later.imputations,
+        seconds=earlier.seconds + later.seconds,
+    )
+
+
+def _predict(parts: list[Part], fits: list[list[Fit]]) -> Predictions:
+    risks = [
+        [fit.model.risk(part.values) for fit in per_seed]
+        for part, per_seed in zip(parts, fits, strict=True)
+    ]
+    return _predictions(parts, risks)
+
+
+def _predictions(parts: list[Part], risks: list[list[Risks]]) -> Predictions:
+    risk = np.hstack([np.array(per_seed, np.float64) for per_seed in risks])
+    if not np.isfinite(risk).all():
+        raise TrainingError("training diverged: some of the predicted risks are not numbers.")
+    return Predictions(
+        outcome=np.concatenate([part.outcome for part in parts]),
+        fold=np.repeat(np.arange(len(parts)), [len(part.outcome) for part in parts]),
+        patient=np.concatenate([part.patients for part in parts]),
+        risk=risk,
+    )
+
+
+def _scores(predictions: dict[str, Predictions], seed: int) -> dict[str, float]:
+    test = predictions["test"]
+    scores = fold_scores(test.outcome, test.risk[seed], test.fold)
+    if unseen := predictions.get("unseen"):
+        theirs = fold_scores(unseen.outcome, unseen.risk[seed], unseen.fold)
+        scores |= {f"{name}_unseen": theirs[name] for name in ("auroc", "macro_f1")}
+    return scores
+
+
+def _imputations(
+    job: Job, cohort: Cohort, folds: list[Fold], fits: Sequence[Fit]
+) -> dict[str, Any] | None:
+    imputed = []
+    for fold, fit in zip(folds, fits, strict=True):
+        if (filled := fit.model.impute(fold.test.values)) is None:
+            return None
+        imputed.append(filled)
+    summary = describe_imputations(cohort, folds, imputed)
+    if job.keep_patients:
+        summary["patients"] = describe_patients(cohort, folds, imputed, job.keep_patients)
+        summary["patients_asked"] = job.keep_patients
+    return summary

@@ -1,0 +1,49 @@
+"""One data set, model and missing rate, with all its seeds."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from cgain.data.settings import DataSettings, MissingSettings, SplitSettings
+from cgain.methods.interface import Method
+from cgain.store.run import Plan
+
+# Raise it when the splits, masks, protocols or shared training start to give other results.
+ALGORITHM = 1
+
+
+@dataclass(frozen=True)
+class Job:
+    data: DataSettings
+    protocol: str
+    split: SplitSettings
+    missing: MissingSettings
+    model: str
+    method: Method
+    method_settings: dict[str, Any]  # plain values that say all there is to say of `method`
+    seeds: int
+    accelerator: str = "auto"
+    tensorboard: bool = True
+    keep_patients: list[str] = field(default_factory=list)
+
+    def plan(self, data_hash: str, command: str) -> Plan:
+        settings = {
+            "data": self.data.name,
+            "data_hash": data_hash[:16],
+            "protocol": self.protocol,
+            "model": self.model,
+            "mechanism": self.missing.mechanism,
+            "rate": self.missing.rate,
+            "algorithm": f"{ALGORITHM}.{self.method.version}",
+            "missing.seed": self.missing.seed,
+            **{f"split.{name}": value for name, value in asdict(self.split).items()},
+            **{f"model.{name}": value for name, value in self.method_settings.items()},
+        }
+        key = hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:20]
+        return Plan(key, settings, self.seeds, command)
+
+    @property
+    def label(self) -> str:
+        gaps = f"{self.missing.mechanism}{self.missing.rate:g}"
+        return f"{self.data.name}/{self.protocol}/{self.model}/{gaps}"

@@ -1,0 +1,99 @@
+"""Checking a grid of jobs, and running those that the store lacks."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from cgain.data.cohort import Cohort
+from cgain.errors import InputError
+from cgain.experiment.job import Job
+from cgain.experiment.progress import displayed
+from cgain.experiment.worker import Failure, Worker, cohort_for, seeds_done
+from cgain.store.folder import Store
+from cgain.store.run import Contents, Plan
+
+Launch = Callable[[Worker], list[Failure | None]]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    store: Store
+    keys: set[str]
+    pending: list[tuple[Job, Plan]]  # the longest first, so that no worker idles at the end
+
+    def run(self, launch: Launch) -> list[Failure]:
+        outcomes = []
+        if self.pending:
+            for _, plan in self.pending:
+                self.store.announce(plan)
+            try:
+                outcomes = self._launch(launch)
+            except BaseException:
+                self._update_results()
+                raise
+        failures = [failure for failure in outcomes if failure]
+        (self._update_results if failures else self.store.write_results)()
+        return failures
+
+    def contents(self) -> Contents:
+        """This sweep's share of the folder."""
+        everything = self.store.read()
+        return Contents(
+            [run for run in everything.runs if run.plan.key in self.keys],
+            [state for state in everything.unfinished if state.plan.key in self.keys],
+        )
+
+    def _launch(self, launch: Launch) -> list[Failure | None]:
+        efforts = {plan.key: job.method.effort for job, plan in self.pending}
+        out = self.store.path.absolute()
+        with (
+            tempfile.TemporaryDirectory(
+                prefix=".progress-", dir=out, ignore_cleanup_errors=True
+            ) as folder,
+            displayed(Path(folder), efforts, self._update_results),
+        ):
+            return launch(Worker(self.pending, out, Path(folder)))
+
+    def _update_results(self) -> None:
+        with suppress(OSError):  # it must not hide the fault that is being reported
+            self.store.write_results()
+
+
+def plan_sweep(
+    jobs: Sequence[Job], out: Path, command: str, introduce: Callable[[Cohort], None]
+) -> Sweep:
+    """Reads each cohort and raises for any bad input, before anything is written or trained."""
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file. Results need a folder.")
+    store = Store(out)
+    keys, introduced, checked = set(), set(), set()
+    pending: dict[str, tuple[Job, Plan]] = {}
+    for job in sorted(jobs, key=lambda job: (repr(job.data), job.seeds)):
+        cohort = cohort_for(job.data)
+        if cohort.digest not in introduced:
+            introduced.add(cohort.digest)
+            introduce(cohort)
+        plan = job.plan(cohort.digest, command)
+        keys.add(plan.key)
+        if seeds_done(job, store.find(plan.key)) < job.seeds:
+            pending[plan.key] = job, plan
+            if (rows := (cohort.digest, job.protocol, repr(job.split))) not in checked:
+                checked.add(rows)
+                _check(job, cohort)
+    return Sweep(store, keys, sorted(pending.values(), key=lambda pair: -pair[0].method.effort))
+
+
+def _check(job: Job, cohort: Cohort) -> None:
+    from cgain.data.protocols import check_splittable
+
+    check_splittable(cohort, job.protocol, job.split)
+    if job.keep_patients:
+        from cgain.data.describe_patients import find_patients
+
+        find_patients(cohort, job.keep_patients)
+    if job.accelerator == "gpu":
+        from cgain.training.loop import device_of
+
+        device_of(job.accelerator)

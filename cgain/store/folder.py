@@ -1,0 +1,82 @@
+"""A results folder, which any number of sweeps and workers may share."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from filelock import FileLock
+
+from cgain.atomic import write_atomically
+from cgain.errors import InputError
+from cgain.store.results_csv import results_csv
+from cgain.store.run import Contents, Plan, Run, Unfinished
+from cgain.store.run_file import FORMAT, DamagedError, decode, encode
+from cgain.store.variants import IDENTITY
+
+
+class Store:
+    """runs/KEY.json says what was asked for, and runs/KEY.safetensors holds what finished."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = Path(path)
+        self.runs = self.path / "runs"
+        self._read: dict[str, tuple[tuple[int, int, int], Run]] = {}
+
+    def lock(self, name: str) -> FileLock:
+        """The system releases it when its holder dies, so a kill leaves nothing to clean up."""
+        return FileLock(self.path / ".locks" / name)
+
+    def announce(self, plan: Plan, failure: str | None = None) -> None:
+        record = {"format": FORMAT, "plan": asdict(plan), "failure": failure}
+        write_atomically(self.runs / f"{plan.key}.json", json.dumps(record, indent=1).encode())
+
+    def save(self, run: Run) -> None:
+        write_atomically(self._file(run.plan.key), encode(run))
+
+    def find(self, key: str) -> Run | None:
+        """The finished run, or None if there is none or its file is damaged."""
+        path = self._file(key)
+        try:
+            status = path.stat()
+            stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
+            if key not in self._read or self._read[key][0] != stamp:
+                self._read[key] = stamp, decode(path.read_bytes(), str(path))
+        except (FileNotFoundError, DamagedError):
+            return None
+        run = self._read[key][1]
+        return run if run.plan.key == key else None
+
+    def is_damaged(self, key: str) -> bool:
+        return self._file(key).exists() and self.find(key) is None
+
+    def read(self) -> Contents:
+        if not self.runs.is_dir():
+            raise InputError(f"{self.path} is not a results folder: it has no runs/ in it.")
+        keys = sorted({path.stem for path in self.runs.glob("[!.]*.*")})
+        runs = [run for key in keys if (run := self.find(key))]
+        runs.sort(key=lambda run: [run.plan.settings[name] for name in IDENTITY])
+        return Contents(runs, [state for key in keys if (state := self.unfinished(key))])
+
+    def unfinished(self, key: str) -> Unfinished | None:
+        run = self.find(key)
+        try:
+            record = json.loads((self.runs / f"{key}.json").read_bytes())
+            plan, failure = Plan(**record["plan"]), record["failure"]
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            if not self.is_damaged(key):
+                return None
+            plan, failure = Plan(key, dict.fromkeys(IDENTITY, "?") | {"rate": 0.0}, 0, ""), None
+        if run and len(run.scores) >= plan.seeds:
+            return None
+        if failure:
+            return Unfinished(plan, "failed", failure)
+        if self.is_damaged(key):
+            return Unfinished(plan, "damaged", f"runs/{key}.safetensors cannot be read")
+        return Unfinished(plan, "missing")
+
+    def write_results(self) -> None:
+        with self.lock("results"):  # or a slower sweep could replace it with an older one
+            write_atomically(self.path / "results.csv", results_csv(self.read().runs))
+
+    def _file(self, key: str) -> Path:
+        return self.runs / f"{key}.safetensors"

@@ -1,0 +1,37 @@
+defaults:
+  - _self_
+  - data: simulated
+  - model: classifier_gain
+  - experiment: null
+  - override hydra/launcher: joblib
+  - override hydra/hydra_logging: none
+  - override hydra/job_logging: none
+
+protocol: native  # native, knn_smote or paper
+seeds: 5  # initialisations; the split and the mask have seeds of their own
+out: outputs/runs
+upper_bound: false  # add `simple` at rate 0 to the sweep
+keep_patients: []  # identifiers whose imputations are stored, for single-patient panels
+
+missing:
+  rate: 0.0  # the share of cells hidden on top of the real gaps
+  mechanism: mcar  # mcar, mar or mnar
+  seed: 0
+
+split:
+  folds: 5  # 1 is a single 80/10/10 split
+  seed: 0
+  min_importance: 0.0  # keep features whose forest importance is above this; the paper used 0.02
+
+trainer:
+  accelerator: auto  # auto, cpu or gpu
+  tensorboard: true
+
+preset: {}  # for each model's name, the settings that go with the data
+
+# The store is the only record of a sweep, so Hydra writes no folders of its own.
+hydra:
+  output_subdir: null
+  sweep:
+    dir: .
+    subdir: ""

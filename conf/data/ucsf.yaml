@@ -1,0 +1,5 @@
+# @package _global_
+defaults:
+  - /preset@preset: ucsf
+data:
+  name: ucsf

@@ -1,0 +1,10 @@
+# @package _global_
+# What `cgain compare` runs.
+defaults:
+  - override /data: table
+seeds: 3
+out: outputs/compare
+hydra:
+  sweeper:
+    params:
+      model: classifier_gain_plus,classifier_gain,simple,mice,gain,boosting,logistic

@@ -1,0 +1,8 @@
+# @package _global_
+# The paper's Table 7, on the simulated cohort unless given data=ucsf data.path=FILE.
+out: outputs/reproduction
+hydra:
+  sweeper:
+    params:
+      model: classifier_gain,simple,mice,gain
+      missing.rate: 0.2,0.25,0.3,0.35,0.4,0.45,0.5
