@@ -6,7 +6,7 @@ import numpy as np
 
 from cgain.data.cache import cached
 from cgain.data.encoding import Encoder, Features
-from cgain.schema import Flags, Schema, Values
+from cgain.schema import Flags, Indices, Schema, Values
 
 NEIGHBOURS = 5
 BLOCK_CELLS = 2**22  # distances held at once
@@ -67,12 +67,12 @@ def impute_from_neighbours(donors: Features | Values, receivers: Features | Valu
     return filled
 
 
-def _missing_together(donor_has: Flags, gaps: Flags) -> list[list[int]]:
+def _missing_together(donor_has: Flags, gaps: Flags) -> list[Indices]:
     """Columns with the same gaps, such as one category's indicators, share their neighbours."""
     panels = defaultdict(list)
     for column in np.flatnonzero(gaps.any(axis=0)).tolist():
         panels[donor_has[:, column].tobytes(), gaps[:, column].tobytes()].append(column)
-    return list(panels.values())
+    return [np.array(columns) for columns in panels.values()]
 
 
 def _average_nearest(distances: Values, offered: Values) -> Values:

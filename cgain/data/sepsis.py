@@ -10,7 +10,15 @@ import numpy as np
 
 from cgain.data.cache import Arrays, cached
 from cgain.data.cohort import Cohort
-from cgain.data.sepsis_format import CLINICAL, FEATURES, HOUR, LABEL, SCHEMA, is_patient_file
+from cgain.data.sepsis_format import (
+    CLINICAL,
+    FEATURES,
+    HOUR,
+    LABEL,
+    SCHEMA,
+    UNFINISHED,
+    is_patient_file,
+)
 from cgain.errors import InputError
 from cgain.schema import Indices, Values
 
@@ -81,6 +89,11 @@ def _patient_files(folder: str, visited: set[str]) -> Iterator[str]:
         for entry in entries:
             if is_patient_file(entry.name):
                 yield entry.path
+            elif entry.name == UNFINISHED:
+                raise InputError(
+                    f"{folder}: its download did not finish. Resume it with "
+                    "`cgain download sepsis DIR`, on the same folder as before."
+                )
             elif entry.is_dir() and not entry.name.startswith("."):
                 yield from _patient_files(entry.path, visited)
 

@@ -1,6 +1,7 @@
 """Reading the hourly PhysioNet 2019 records in batches, from any form in which they travel."""
 
 import csv
+import gzip
 import io
 import lzma
 import re
@@ -11,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, cast
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +23,8 @@ from cgain.errors import InputError, suggestion
 from cgain.schema import Indices, Values
 
 FILES_PER_BATCH = 1000
+BLOCK_BYTES = 2**22
+GAPS = ("NaN", "nan", "", " ", "NA", "N/A", "#N/A", "NULL", "null")
 MAX_PATIENT_BYTES = 2**24  # the longest published stay takes under 100 kB
 SPREADSHEET_ROWS = 2**20 - 1  # what Excel keeps below the header
 ARCHIVE_SUFFIXES = (".tar", ".tgz", ".txz", ".tbz2", ".gz", ".xz", ".bz2")
@@ -51,11 +54,11 @@ def read_records(files: Sequence[str]) -> Iterator[Records]:
             yield from _parse_patients(_loose_files(files))
         elif suffix == ".zip":
             yield from _read_zip(path)
+        elif path.name.lower().endswith((".csv", ".csv.gz")):
+            with (gzip.open if suffix == ".gz" else open)(path, "rb") as stream:
+                yield from _parse_kaggle(str(path), cast(IO[bytes], stream))
         elif suffix in ARCHIVE_SUFFIXES:
             yield from _parse_patients(_tar_members(path))
-        elif suffix == ".csv":
-            with path.open("rb") as stream:
-                yield from _parse_kaggle(str(path), stream)
         else:
             raise InputError(
                 f"{path}: this is not a form of the sepsis data. Give a folder of .psv files, "
@@ -64,6 +67,8 @@ def read_records(files: Sequence[str]) -> Iterator[Records]:
     except _DAMAGED_ARCHIVE as error:
         cause = str(error).partition("\n")[0].rstrip(":")
         raise InputError(f"{path}: this archive is damaged or cut short ({cause}).") from error
+    except NotImplementedError as error:  # such as the Deflate64 of Windows' large archives
+        raise InputError(f"{path}: {error}. Unpack it first.") from error
     except OSError as error:
         cause = error.strerror or str(error)
         raise InputError(f"{error.filename or path}: cannot be read ({cause}).") from error
@@ -168,22 +173,26 @@ def _parse(
     """Blocks of rows, each with its checked numbers in the order of COLUMNS."""
     header = _read_header(name, stream, delimiter, wanted)
     line = 2
-    try:
-        for batch in pyarrow.csv.open_csv(
-            stream,
-            pyarrow.csv.ReadOptions(column_names=header, use_threads=False),
-            pyarrow.csv.ParseOptions(delimiter=delimiter),
-            pyarrow.csv.ConvertOptions(
-                include_columns=wanted,
-                column_types=dict.fromkeys(COLUMNS, pa.float64()) | {PATIENT: pa.string()},
-            ),
-        ):
+    # Blocks are cut here: pyarrow's streaming reader goes on reading, in a thread, after an error.
+    while block := stream.read(BLOCK_BYTES) + stream.readline(BLOCK_BYTES):
+        try:
+            table = pyarrow.csv.read_csv(
+                pa.BufferReader(block),
+                pyarrow.csv.ReadOptions(column_names=header, use_threads=False),
+                pyarrow.csv.ParseOptions(delimiter=delimiter),
+                pyarrow.csv.ConvertOptions(
+                    include_columns=wanted,
+                    null_values=GAPS,
+                    column_types=dict.fromkeys(COLUMNS, pa.float64()) | {PATIENT: pa.string()},
+                ),
+            )
+        except pa.ArrowInvalid as error:
+            raise InputError(f"{name}: {_explain(str(error), header, line)}") from None
+        for batch in table.to_batches():
             cells = np.asarray(batch.select(COLUMNS).to_tensor(null_to_nan=True, row_major=False))
             _check_cells(name, cells, line)
             line += len(cells)
             yield batch, cells
-    except pa.ArrowInvalid as error:
-        raise InputError(f"{name}: {_explain(str(error), header)}") from None
 
 
 def _read_header(name: str, stream: IO[bytes], delimiter: str, wanted: Sequence[str]) -> list[str]:
@@ -203,15 +212,16 @@ def _read_header(name: str, stream: IO[bytes], delimiter: str, wanted: Sequence[
     return header
 
 
-def _explain(error: str, header: list[str]) -> str:
-    """Reword pyarrow's message, which counts from below the header and quotes whole rows."""
+def _explain(error: str, header: list[str], first_line: int) -> str:
+    """Reword pyarrow's message, which counts within a block and quotes whole rows."""
     if found := re.search(r"Row #(\d+): Expected (\d+) columns, got (\d+)", error):
         row, expected, got = map(int, found.groups())
         cause = " The file is truncated or damaged." if got < expected else ""
-        return f"line {row + 1} has {got} cells, not {expected}.{cause}"
+        return f"line {first_line + row - 1} has {got} cells, not {expected}.{cause}"
     if found := re.search(r"column #(\d+): Row #(\d+):.*invalid value '(.{0,30})", error):
         column, value = header[int(found[1])], found[3].removesuffix("'")
-        return f'line {int(found[2]) + 1} has "{value}" for {column}, which is not a number.'
+        line = first_line + int(found[2]) - 1
+        return f'line {line} has "{value}" for {column}, which is not a number.'
     return f"its rows cannot be read ({error.partition(':')[0]})."
 
 

@@ -15,6 +15,7 @@ BINARY = ("Gender", "Unit1", "Unit2")
 LABEL = "SepsisLabel"
 COLUMNS = (*FEATURES, LABEL)
 PATIENT = "Patient_ID"  # only in Kaggle's single CSV
+UNFINISHED = ".cgain-unfinished"  # lies among the files until their download is complete
 
 SCHEMA: Schema = tuple(
     Column(name, "binary", ("0", "1")) if name in BINARY else Column(name) for name in FEATURES
