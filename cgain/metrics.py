@@ -77,13 +77,17 @@ def calibration(outcome: ArrayLike, risk: ArrayLike) -> tuple[float, float]:
     logit = np.log(clipped / (1 - clipped))
     if positive.all() or not positive.any() or np.isnan(logit).any():
         return np.nan, np.nan
-    ones = np.ones_like(logit)
-    intercept = _logistic_regression(positive, ones[:, None], offset=logit)[0]
+    intercept = calibration_intercept(positive, logit)
     cases, controls = logit[positive], logit[~positive]
     if cases.min() >= controls.max() or cases.max() <= controls.min():
-        return np.nan, float(intercept)
-    design = np.column_stack([ones, (logit - logit.mean()) / logit.std()])
-    return float(_logistic_regression(positive, design)[1] / logit.std()), float(intercept)
+        return np.nan, intercept
+    design = np.column_stack([np.ones_like(logit), (logit - logit.mean()) / logit.std()])
+    return float(_logistic_regression(positive, design)[1] / logit.std()), intercept
+
+
+def calibration_intercept(outcome: NDArray[np.bool_], logit: NDArray[np.float64]) -> float:
+    """The shift of the logits after which the mean risk equals the share of positive rows."""
+    return float(_logistic_regression(outcome, np.ones((len(logit), 1)), offset=logit)[0])
 
 
 METRICS = {"auroc": auroc, "macro_f1": macro_f1, "auprc": auprc, "brier": brier}

@@ -34,6 +34,7 @@ def describe_cohort(cohort: Cohort, extra_steps: list[tuple[str, int]]) -> dict[
     gaps = np.isnan(cohort.values)[rows]
     return {
         "name": cohort.name,
+        "source": cohort.source,
         "simulated": bool(cohort.simulated),
         "target": cohort.target,
         "positive": cohort.positive,

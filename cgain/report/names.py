@@ -18,9 +18,9 @@ METHODS = {
 PROPOSED = ("classifier_gain", "classifier_gain_plus")
 BASELINES = ("simple", "mice", "gain")
 DATA = {"sepsis": "PhysioNet sepsis", "ucsf": "UCSF cohort", "simulated": "Simulated cohort"}
+PARTS = {"test": "test split", "unseen": "unseen real patients"}
 SIMULATED = "Simulated data, not real patients."
 UNDEFINED = "undefined"
-PRIVATE_SETTING = "keep_patients"  # its value names patients
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,7 @@ METRICS = {
     "auroc": Metric("AUROC"),
     "auprc": Metric("AUPRC"),
     "brier": Metric("Brier score", scale=1, decimals=3, lower_is_better=True),
-    "macro_f1_tuned": Metric("Macro-F1, tuned"),
-    "threshold": Metric("Tuned threshold", scale=1, decimals=2),
+    "macro_f1_tuned": Metric("Tuned macro-F1"),
     "slope": Metric("Calibration slope", scale=1, decimals=2),
     "intercept": Metric("Calibration intercept", scale=1, decimals=2),
 }
@@ -76,6 +75,4 @@ def hiding(rates: Sequence[float]) -> str:
 
 
 def setting(key: str, value: Any) -> str:
-    if key == PRIVATE_SETTING:
-        return f"{key}=[…]"
     return f"{key}={str(value)[:8] if key == 'data_hash' else value}"

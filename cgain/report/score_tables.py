@@ -29,7 +29,7 @@ def score_tables(study: Study) -> list[Table]:
     # The paper's layout gives each method a column, which suits neither many nor long names.
     crowded = len(study.arms) > PAPER_COLUMNS or any(arm.variant for arm in study.arms)
     tables = []
-    for part in study.parts:
+    for part in study.parts if study.runs else []:
         if not hidden or not only_upper_bound:
             tables.append(_by_method(study, 0.0, part))
         if len(hidden) == 1:
@@ -94,7 +94,9 @@ def _by_method(study: Study, rate: float, part: str) -> Table:
     metrics = PAPER_METRICS if beside or part != "test" else STORED_METRICS
     columns = headings("Method")
     for heading in (METRICS[metric].heading for metric in metrics):
-        columns += headings("Ours", _paper(study), group=heading) if beside else headings(heading)
+        columns += (
+            headings("Ours", paper_label(study), group=heading) if beside else headings(heading)
+        )
 
     def rows_at(rate: float, arms: list[Arm], labels: list[str], bound: bool) -> list[Row]:
         blocks = [Row(labels)]
@@ -123,7 +125,7 @@ def _by_rate(study: Study, rates: list[float], part: str, transposed: bool) -> T
             lines[metric].append(_ours(study, shown, rate, metric, part))
         theirs = {metric: _theirs(study, shown, rate, metric, not rate) for metric in PAPER_METRICS}
         if beside and any(theirs["auroc"].cells):
-            labels.append(["", _paper(study)])
+            labels.append(["", paper_label(study)])
             for metric in PAPER_METRICS:
                 lines[metric].append(theirs[metric])
     methods = [arm.label for arm in arms]
@@ -177,7 +179,7 @@ def _seed_note(study: Study) -> str:
     return f"Mean ± sd over {count} seeds: the spread of retraining, not a confidence interval."
 
 
-def _paper(study: Study) -> str:
+def paper_label(study: Study) -> str:
     return "Paper†" if study.simulated else "Paper"
 
 

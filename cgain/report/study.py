@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -58,7 +57,7 @@ class Study:
 
     @property
     def title(self) -> str:
-        name = names.DATA.get(self.data) or PurePath(self.settings.get("data.path") or "").name
+        name = names.DATA.get(self.data) or (self.runs and self.cohort["source"])
         parts = [name or self.data.capitalize(), f"{self.protocol} protocol"]
         parts += [self.mechanism.upper()] * (self.mechanism != "mcar")
         return ", ".join(parts + [names.setting(*item) for item in self.variant.items()])

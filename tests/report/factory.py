@@ -42,7 +42,7 @@ def make_plan(model="simple", rate=0.0, data="table", protocol="native", seeds=2
         "missing.seed": 0,
     } | more
     key = hashlib.sha256(repr(settings).encode()).hexdigest()[:16]
-    return Plan(key, settings, seeds, f"cgain -m data={data} 'keep_patients=[MRN00007]' seeds=2")
+    return Plan(key, settings, seeds, f"cgain -m data={data} seeds=2")
 
 
 def make_predictions(skill, rows=300, seeds=2, folds=2, noise=0, wobble=0.2):

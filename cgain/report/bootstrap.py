@@ -1,0 +1,158 @@
+"""A bootstrap over patients of the statistic in the tables: the mean over seeds and folds.
+
+A resample is a column of weights, one for each patient. Runs on the same patients get the same
+columns, so their differences are paired. Risks are sorted once, not once for each resample.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.special import expit, logit
+
+from cgain import metrics
+from cgain.metrics import mean_where_defined, ratio
+from cgain.schema import Flags
+from cgain.store.run import Predictions
+
+Numbers = NDArray[Any]
+RESAMPLES, FEWEST_RESAMPLES = 1000, 200
+WEIGHT_BUDGET = 40_000_000  # patients × resamples
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    seeds: Numbers  # each seed's score
+    draws: Numbers  # their mean in each resample
+
+    @property
+    def value(self) -> float:
+        return float(self.seeds.mean())
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return percentile_interval(self.draws)
+
+
+def percentile_interval(draws: Numbers) -> tuple[float, float]:
+    defined = draws[~np.isnan(draws)]
+    low, high = np.quantile(defined, [0.025, 0.975]) if len(defined) else (np.nan, np.nan)
+    return float(low), float(high)
+
+
+def average(estimates: Sequence[Estimate]) -> Estimate:
+    """The mean of several runs on the same patients."""
+    if len({len(estimate.seeds) for estimate in estimates}) > 1:
+        seeds = np.mean([estimate.value for estimate in estimates], keepdims=True)
+    else:
+        seeds = np.mean([estimate.seeds for estimate in estimates], axis=0)
+    return Estimate(seeds, np.mean([estimate.draws for estimate in estimates], axis=0))
+
+
+@lru_cache(maxsize=2)
+def patient_weights(patients: int) -> NDArray[np.float32]:
+    """(patients, 1 + resamples). The first column is all ones: the sample itself."""
+    resamples = int(np.clip(WEIGHT_BUDGET // patients, FEWEST_RESAMPLES, RESAMPLES))
+    generator = np.random.default_rng(patients)
+    counts = np.ones((1 + resamples, patients), np.uint8)
+    for drawn in counts[1:]:
+        drawn[:] = np.bincount(generator.integers(patients, size=patients), minlength=patients)
+    return np.ascontiguousarray(counts.T, np.float32)
+
+
+def tuned_thresholds(development: Predictions) -> dict[int, Numbers]:
+    """For each fold, each seed's threshold with the best macro-F1 on its development rows."""
+    thresholds = {}
+    for fold in np.unique(development.fold):
+        rows = development.fold == fold
+        thresholds[int(fold)] = np.array(
+            [
+                metrics.best_threshold(development.outcome[rows], r)
+                for r in development.risk[:, rows]
+            ]
+        )
+    return thresholds
+
+
+def resample(predictions: Predictions, thresholds: dict[int, Numbers]) -> dict[str, Estimate]:
+    patients, patient = np.unique(predictions.patient, return_inverse=True)
+    weights = patient_weights(len(patients))
+    by_fold = defaultdict(list)
+    for fold in np.unique(predictions.fold):
+        rows = predictions.fold == fold
+        outcome, risk = predictions.outcome[rows], predictions.risk[:, rows]
+        scores = _weighted_scores(outcome, risk, thresholds[fold], weights[patient[rows]])
+        for name, score in scores.items():
+            by_fold[name].append(score)
+    by_seed = {name: mean_where_defined(scores) for name, scores in by_fold.items()}
+    fits = [_calibration(predictions.outcome, r, patient, weights) for r in predictions.risk]
+    by_seed["slope"], by_seed["intercept"] = np.swapaxes(fits, 0, 1)
+    return {name: Estimate(score[:, 0], score[:, 1:].mean(0)) for name, score in by_seed.items()}
+
+
+def _weighted_scores(
+    outcome: Flags, risk: Numbers, tuned: Numbers, weights: Numbers
+) -> dict[str, Numbers]:
+    """One fold's scores as (seeds, columns of weights)."""
+    at_half, at_tuned = risk >= 0.5, risk >= tuned[:, None]
+    terms = [at_half & outcome, at_half, at_tuned & outcome, at_tuned, (risk - outcome) ** 2]
+    sums = np.vstack([outcome, np.ones(len(outcome)), *terms], dtype=np.float32) @ weights
+    positives, rows = sums[:2].astype(float)
+    hits, called, tuned_hits, tuned_called, squares = sums[2:].reshape(len(terms), len(risk), -1)
+    auroc, auprc = np.swapaxes([_ranking_scores(outcome, each, weights) for each in risk], 0, 1)
+    return {
+        "auroc": auroc,
+        "auprc": auprc,
+        "macro_f1": metrics.macro_f1_of_counts(hits, called, positives, rows),
+        "macro_f1_tuned": metrics.macro_f1_of_counts(tuned_hits, tuned_called, positives, rows),
+        "brier": ratio(squares, rows),
+    }
+
+
+def _ranking_scores(outcome: Flags, risk: Numbers, weights: Numbers) -> tuple[Numbers, Numbers]:
+    """AUROC and AUPRC need only the weight at, and between, the positive rows' risks."""
+    levels = np.unique(-risk[outcome])
+    count = len(levels)
+    place = np.searchsorted(levels, -risk)
+    on_level = np.append(levels, np.inf)[place] == -risk
+    bucket = place + count * np.where(outcome, 0, np.where(on_level, 1, 2))
+    starts = np.r_[0, np.bincount(bucket, minlength=3 * count + 1).cumsum()]
+    members = np.ones(len(risk), np.float32), np.argsort(bucket, kind="stable"), starts
+    sums = csr_array(members, shape=(3 * count + 1, len(risk))) @ weights
+    cases, tied, above = sums[:-1].reshape(3, count, weights.shape[1])
+    true, false = _running_total(cases), _running_total(tied + above)
+    positives, negatives = cases.sum(0).astype(float), sums[count:].sum(0).astype(float)
+    outranked = (cases * (false - tied / 2)).sum(0, dtype=float)
+    precision = (cases * true / np.maximum(true + false, 1)).sum(0, dtype=float)
+    auprc = ratio(precision, positives * (negatives > 0))
+    return 1 - ratio(outranked, positives * negatives), auprc
+
+
+def _running_total(rows: Numbers) -> Numbers:
+    """`cumsum(axis=0)`, several times as fast for wide rows."""
+    total = rows.copy()
+    for index in range(1, len(total)):
+        total[index] += total[index - 1]
+    return total
+
+
+def _calibration(outcome: Flags, risk: Numbers, patient: Numbers, weights: Numbers) -> Numbers:
+    """Slope and intercept, pooled over folds. A resample moves them by one Newton step."""
+    slope, intercept = metrics.calibration(outcome, risk)
+    stated = logit(np.clip(risk, metrics.RISK_FLOOR, 1 - metrics.RISK_FLOOR))
+    influence = np.zeros((2, len(weights)), np.float32)
+    if np.isfinite(slope):
+        fitted = expit(slope * stated + metrics.calibration_intercept(outcome, slope * stated))
+        variance = fitted * (1 - fitted)
+        centred = stated - np.average(stated, weights=variance)
+        influence[0] = np.bincount(patient, centred * (outcome - fitted)) / (variance @ centred**2)
+    if np.isfinite(intercept):
+        fitted = expit(stated + intercept)
+        influence[1] = np.bincount(patient, outcome - fitted) / (fitted @ (1 - fitted))
+    moved = influence @ weights
+    return np.array([[slope], [intercept]]) + (moved - moved[:, :1])
