@@ -6,7 +6,7 @@ the patients in the order of a score made of shared causes (a Gaussian copula).
 
 import csv
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -169,6 +169,14 @@ def write_simulated(path: Path, seed: int = 0) -> None:
     for row in np.column_stack([cohort.values, cohort.outcome]):
         writer.writerow("" if np.isnan(cell) else f"{cell:g}" for cell in row)
     write_atomically(path, text.getvalue().encode())
+
+
+def mark_if_simulated(cohort: Cohort) -> Cohort:
+    """Label a cohort that was read back from `write_simulated`'s default file."""
+    same_size = cohort.values.shape == (PATIENTS, len(SCHEMA))
+    if same_size and np.allclose(cohort.values, simulate_cohort().values, equal_nan=True):
+        return replace(cohort, simulated=True)
+    return cohort
 
 
 def _draw_feature(

@@ -1,9 +1,10 @@
-"""From `data=` settings to a cohort. Each reader is imported only when it is asked for."""
+"""From `data=` settings to a cohort. A file's reader is imported only when it is asked for."""
 
 from pathlib import Path
 
 from cgain.data.cohort import Cohort
 from cgain.data.settings import DataSettings
+from cgain.data.simulated import mark_if_simulated, simulate_cohort
 from cgain.errors import InputError, suggestion
 
 SOURCES = ("simulated", "sepsis", "ucsf", "table")
@@ -11,8 +12,6 @@ SOURCES = ("simulated", "sepsis", "ucsf", "table")
 
 def load_cohort(settings: DataSettings) -> Cohort:
     if settings.name == "simulated":
-        from cgain.data.simulated import simulate_cohort
-
         _refuse_unused(settings, used=())
         return simulate_cohort()
     if settings.name == "sepsis":
@@ -29,11 +28,11 @@ def load_cohort(settings: DataSettings) -> Cohort:
     if settings.name == "ucsf":
         from cgain.data.ucsf import read_ucsf
 
-        return read_ucsf(settings)
+        return mark_if_simulated(read_ucsf(settings))
     if settings.name == "table":
         from cgain.data.table import read_table_cohort
 
-        return read_table_cohort(settings)
+        return mark_if_simulated(read_table_cohort(settings))
     raise InputError(
         f'There is no data source "{settings.name}".{suggestion(settings.name, SOURCES)} '
         f"The sources are {', '.join(SOURCES)}."

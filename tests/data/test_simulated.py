@@ -80,6 +80,16 @@ def test_the_csv_holds_the_cohort_and_overwrites_nothing(tmp_path, table):
     assert path.read_bytes() != before
 
 
+@pytest.mark.parametrize("source", ["ucsf", "table"])
+def test_the_csv_is_still_labelled_when_read_back(tmp_path, source):
+    path = tmp_path / "trauma.csv"
+    run_simulate(path)
+    settings = DataSettings(source, str(path), target="MOF")
+    assert load_cohort(settings).simulated
+    pd.read_csv(path).eval("HR = HR + 1").to_csv(path, index=False)
+    assert not load_cohort(settings).simulated
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
