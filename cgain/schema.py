@@ -21,6 +21,7 @@ class Column:
     kind: Kind = "numeric"
     levels: tuple[str, ...] = ()
     decimals: int | None = None  # the places to which a numeric column was recorded, if known
+    grades: tuple[int, ...] = ()  # all its values, if they are a few whole numbers
 
 
 Schema = tuple[Column, ...]

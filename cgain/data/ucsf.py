@@ -13,10 +13,10 @@ from cgain.errors import InputError
 from cgain.schema import Column
 from cgain.tables.categories import read_levels
 from cgain.tables.cells import Cells
-from cgain.tables.infer import Features, check_missing_codes
+from cgain.tables.infer import Features
 from cgain.tables.match import ReadColumn, read_column
 from cgain.tables.read import read_table
-from cgain.tables.rules import Rules
+from cgain.tables.rules import Rules, check_missing_codes
 from cgain.tables.table import Table
 from cgain.tables.text import fold
 from cgain.tables.wording import CONFIG
@@ -36,7 +36,7 @@ def read_ucsf(settings: DataSettings) -> Cohort:
     rules = Rules({}, settings.missing_codes, settings.decimal, CONFIG)
     table = read_table(Path(settings.path).expanduser(), _NAMES, settings.sheet, CONFIG)
     table = _with_standard_names(table)
-    check_missing_codes(table, rules)
+    check_missing_codes(table, rules.missing_codes)
     drop = [_standard(name) for name in settings.drop]
     schema = tuple(column for column in SCHEMA if column.name not in drop)
     target = _standard(settings.target or TARGET)

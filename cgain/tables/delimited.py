@@ -61,7 +61,7 @@ def _survey(path: Path) -> tuple[str, int]:
 def _sample(lines: Iterable[str]) -> str:
     sample = ""
     for line in islice(filter(str.strip, lines), HEAD_ROWS):
-        sample += line[:_SAMPLE_CHARACTERS].rstrip("\r\n") + "\n"
+        sample += line[:_SAMPLE_CHARACTERS].replace("\0", "").rstrip("\r\n") + "\n"
         if len(sample) > _SAMPLE_CHARACTERS:
             break
     return sample
@@ -110,9 +110,10 @@ def _collect(
             block += cells
         if not block:
             break
-        text = pa.array(block, pa.string())
+        height, by_column = len(block) // width, np.arange(len(block)).reshape(-1, width).T
+        text = pa.array(block, pa.string()).take(by_column.ravel())
         for position, column in enumerate(chunks):
-            column.append(text.take(np.arange(position, len(block), width)))
+            column.append(text.slice(position * height, height))
     columns = tuple(
         RawColumn(name, pa.chunked_array(column, pa.string()))
         for name, column in zip(header, chunks, strict=True)

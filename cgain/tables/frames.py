@@ -1,5 +1,6 @@
 """DataFrames as tables, under the same rules as files, and back with their gaps filled."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from cgain.tables.table import RawColumn, Table, cell_text
 from cgain.tables.text import TRUTH, category_key, looks_numeric
 
 
-def frame_table(frame: pd.DataFrame, names: list[str]) -> Table:
+def frame_table(frame: pd.DataFrame, names: Sequence[str]) -> Table:
     check_size("X", rows=len(frame), columns=len(names))
     columns = (_raw(name, frame.iloc[:, position]) for position, name in enumerate(names))
     return Table("X", tuple(columns), np.arange(len(frame)))

@@ -12,12 +12,13 @@ from cgain.tables.cells import Cells
 from cgain.tables.limits import MAX_CATEGORIES
 from cgain.tables.match import read_column
 from cgain.tables.numbers import matching
-from cgain.tables.rules import Rules
+from cgain.tables.rules import Rules, check_missing_codes
 from cgain.tables.table import RawColumn, Table
 from cgain.tables.text import TRUTH, number_text
 from cgain.tables.wording import counted
 
 NO_VALUES = "no values"
+_MOST_GRADES = 10
 _USUAL_MISSING_CODES = (-9999, -999, -99, 999, 9999, 99999)
 _WITH_UNIT = r"^([$€£] ?[\d.,]+|[<>]?-?[\d.,]+ ?[^\d\s.,+-][^\d]{0,9})$"
 
@@ -40,7 +41,7 @@ def infer_features(
 ) -> Features:
     """`screen` leaves out identifiers, dates and free text, unless their type is stated."""
     stated = {table.find(name): kind for name, kind in rules.types.items()}
-    check_missing_codes(table, rules)
+    check_missing_codes(table, rules.missing_codes)
     columns = list(columns)
     values = np.empty((len(table), len(columns)))
     schema: list[Column] = []
@@ -67,13 +68,6 @@ def infer_features(
         reasons = "".join(f' "{name}": {reason}.' for name, reason in left_out[:5])
         raise table.error(f"no column is left to learn from.{reasons}")
     return Features(tuple(schema), values, tuple(left_out), tuple(notes))
-
-
-def check_missing_codes(table: Table, rules: Rules) -> None:
-    for code in rules.missing_codes:
-        name = code.rpartition("=")[0]
-        if any(map(str.isalnum, name)) and not table.matches(name):
-            raise table.no_such_columns([name])
 
 
 def _infer_column(
@@ -128,7 +122,10 @@ def _numeric(cells: Cells, numbers: Values) -> Column:
     with np.errstate(over="ignore"):
         places = (n for n in range(7) if (seen[:99].round(n) == seen[:99]).all())
         decimals = next((n for n in places if (seen.round(n) == seen).all()), None)
-    return Column(cells.name, "numeric", decimals=decimals)
+    distinct = np.unique(seen) if decimals == 0 else seen
+    is_graded = decimals == 0 and len(distinct) <= min(_MOST_GRADES, cells.counts.sum() / 10)
+    grades = tuple(map(int, distinct)) if is_graded else ()
+    return Column(cells.name, "numeric", decimals=decimals, grades=grades)
 
 
 def _categorical(cells: Cells, patients: Indices | None, stated: str | None = None) -> Column | str:

@@ -1,6 +1,5 @@
 """Reading a table's cells as the columns of a known schema."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,7 +50,7 @@ class Matched:
     notes: tuple[str, ...]
 
 
-def find_columns(table: Table, schema: Schema) -> list[RawColumn]:
+def _find_columns(table: Table, schema: Schema) -> list[RawColumn]:
     if absent := [column.name for column in schema if not table.matches(column.name)]:
         raise table.no_such_columns(absent)
     sources = [table.find(column.name) for column in schema]
@@ -62,17 +61,22 @@ def find_columns(table: Table, schema: Schema) -> list[RawColumn]:
     return sources
 
 
-def match_schema(
-    table: Table, schema: Schema, rules: Rules, sources: Sequence[RawColumn] | None = None
-) -> Matched:
-    """Columns are found by name, unless `sources` gives them."""
-    sources = find_columns(table, schema) if sources is None else sources
+def match_schema(table: Table, schema: Schema, rules: Rules) -> Matched:
+    sources = _find_columns(table, schema)
+    stated = {column: kind for name, kind in rules.types.items() for column in table.matches(name)}
     values = np.empty((len(table), len(schema)))
     gaps = np.empty(values.shape, bool)
     marks, notes = [], []
     for position, (column, source) in enumerate(zip(schema, sources, strict=True)):
         cells = Cells(table, source, rules)
-        if column.kind == "binary" and all(map(looks_numeric, column.levels)):
+        kind = stated.get(source, column.kind)
+        coded = column.kind == "binary" and all(map(looks_numeric, column.levels))
+        if (kind == "numeric") != (column.kind == "numeric") and not coded:
+            raise table.error(
+                f'the model learnt "{column.name}" as {column.kind}. '
+                f"To read it as {kind}, state that when fitting."
+            )
+        if coded and kind != "categorical":
             _refuse_stray_words(cells, column)
         read = read_column(cells, column)
         values[:, position], gaps[:, position] = read.values, read.gaps

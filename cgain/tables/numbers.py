@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from cgain.schema import Flags, Values
 
+_FRACTION = r"^-?\d+\.\d{4,}$"
 _BOUND = r"^([<>]=?|≤|≥) ?"
 
 
@@ -43,10 +44,16 @@ class Readings:
 
 def read_numbers(text: pa.Array) -> Readings:
     """`text` is trimmed and in lower case."""
-    bound = matching(text, _BOUND)
+    point, comma = np.full((2, len(text)), np.nan)
+    bound = np.zeros(len(text), bool)
+    fractions = matching(text, _FRACTION)  # most of a large table, and so read in one pass
+    point[fractions] = text.filter(fractions).cast(pa.float64()).to_numpy()
+    others = text.filter(~fractions)
+    bound[~fractions] = matching(others, _BOUND)
     if bound.any():
-        text = pc.replace_substring_regex(text, _BOUND, "")
-    return Readings(_read(text, ".", ","), _read(text, ",", "."), bound)
+        others = pc.replace_substring_regex(others, _BOUND, "")
+    point[~fractions], comma[~fractions] = _read(others, ".", ","), _read(others, ",", ".")
+    return Readings(point, comma, bound)
 
 
 def _read(text: pa.Array, mark: str, other: str) -> Values:

@@ -13,7 +13,7 @@ from cgain.tables.table import Table, is_blank
 from cgain.tables.wording import COMMAND, Wording
 from cgain.tables.workbook import read_workbook
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls")
 PARQUET = (".parquet", ".pq")
 
 

@@ -6,6 +6,7 @@ from typing import get_args
 
 from cgain.errors import InputError, suggestion
 from cgain.schema import Kind
+from cgain.tables.table import Table
 from cgain.tables.text import fold
 from cgain.tables.wording import COMMAND, Wording
 
@@ -35,3 +36,11 @@ class Rules:
             name, _, code = stated.rpartition("=")
             codes.append(fold(code if name and fold(name) == fold(column) else stated))
         return codes
+
+
+def check_missing_codes(table: Table, codes: Sequence[str]) -> None:
+    """A code for a mistyped column would otherwise do nothing."""
+    for code in codes:
+        name = code.rpartition("=")[0]
+        if any(map(str.isalnum, name)) and not table.matches(name):
+            raise table.no_such_columns([name])

@@ -22,11 +22,11 @@ def fold(text: str) -> str:
 
 
 def category_key(text: str) -> str:
-    """Equal for `Yes` and ` yes`, and for `1`, `1.0` and `01`, which spreadsheets interchange."""
+    """Equal for `Yes` and ` yes.`, and for `1`, `1.0` and `01`, which spreadsheets interchange."""
     key = fold(text)
     if len(key) < 16 and _NUMBER.fullmatch(key):  # longer codes would lose digits as floats
         return number_text(float(key.replace(",", ".")))
-    return key
+    return key.removesuffix(".") if key[-2:-1].isalpha() else key
 
 
 def number_text(number: float) -> str:

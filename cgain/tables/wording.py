@@ -1,7 +1,6 @@
 """How a message spells the option that settles a matter, in each interface."""
 
 import json
-import re
 import shlex
 from dataclasses import dataclass
 from typing import Literal
@@ -16,21 +15,21 @@ class Wording:
         if self.interface == "command":
             return f"--{name} {shlex.quote(value)}"
         if self.interface == "config":
-            return shlex.quote(f"data.{name}={_in_quotes(value)}")
+            return shlex.quote(f"data.{name}={value}")
         return f"{name}={value!r}"
 
     def drop(self, column: str) -> str:
         if self.interface == "command":
             return self.option("drop", column)
         if self.interface == "config":
-            return shlex.quote(f"data.drop=[{_in_quotes(column)}]")
+            return _list_override("drop", column)
         return f"X.drop(columns={column!r})"
 
     def missing(self, code: str) -> str:
         if self.interface == "command":
             return f"--missing{'=' if code.startswith('-') else ' '}{shlex.quote(code)}"
         if self.interface == "config":
-            return shlex.quote(f"data.missing_codes=[{_in_quotes(code)}]")
+            return _list_override("missing_codes", code)
         return f"missing_codes=[{code!r}]"
 
     def type(self, column: str, kind: str) -> str:
@@ -38,16 +37,14 @@ class Wording:
             return self.option("type", f"{column}={kind}")
         if self.interface == "python":
             return f"types={{{column!r}: {kind!r}}}"
-        if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]*", column):
-            return f"+data.types.{column}={kind}"
-        return f"`types: {{{json.dumps(column, ensure_ascii=False)}: {kind}}}` in a data config"
+        return self.option(f"types.{column}", kind)
 
 
 COMMAND, CONFIG, PYTHON = Wording("command"), Wording("config"), Wording("python")
 
 
-def _in_quotes(text: str) -> str:
-    return '"' + text.replace('"', '\\"') + '"'
+def _list_override(name: str, item: str) -> str:
+    return shlex.quote(f"data.{name}=[{json.dumps(item, ensure_ascii=False)}]")
 
 
 def printable(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
@@ -23,14 +24,15 @@ def read_workbook(
             if sheet_name is not None and sheet_name not in names:
                 hint = suggestion(sheet_name, names)
                 raise InputError(f'{path}: there is no sheet "{sheet_name}".{hint}')
-            sheets = [book.get_sheet_by_name(name) for name in names if sheet_name in (None, name)]
+            wanted = names if sheet_name is None else [sheet_name]
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=True) for name in wanted]
     except CalamineError as error:
         raise InputError(f"{path}: it cannot be read as a workbook ({error}).") from error
     sheet = _choose(path, [sheet for sheet in sheets if sheet.height], expected, wording)
     check_size(str(path), rows=sheet.height, columns=sheet.width)
     rows = [
         (number, cells)
-        for number, cells in enumerate(sheet.to_python(skip_empty_area=False), 1)
+        for number, cells in enumerate(_unmerged(sheet), 1)
         if any(cell_text(cell).strip() for cell in cells)
     ]
     if not rows:
@@ -45,6 +47,15 @@ def read_workbook(
     notes = (f'Read the sheet "{sheet.name}".',) if len(names) > 1 else ()
     numbers = np.array([number for number, _ in body], np.int64)
     return Table(str(path), columns, numbers, notes=notes + skipped_note(start))
+
+
+def _unmerged(sheet: CalamineSheet) -> list[list[Any]]:
+    """A cell that is merged over several rows holds for each of them."""
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
+    return rows
 
 
 def _choose(

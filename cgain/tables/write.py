@@ -35,7 +35,10 @@ def write_filled(path: Path, table: Table, schema: Schema, matched: Matched, ful
 def _spell(column: Column, values: Values, decimal_mark: str) -> pa.Array:
     if column.kind != "numeric":
         return pa.array(column.levels, pa.large_string()).take(values.astype(np.int64))
-    if column.decimals is not None:
+    if column.grades:
+        grades = np.array(column.grades, float)
+        values = grades[np.searchsorted((grades[:-1] + grades[1:]) / 2, values)]
+    elif column.decimals is not None:
         values = values.round(column.decimals) + 0.0  # adding zero turns -0 into 0
     return pc.replace_substring(as_text(pa.array(values)), ".", decimal_mark)
 

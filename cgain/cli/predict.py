@@ -1,0 +1,51 @@
+"""Add each patient's risk to a table, with a saved model."""
+
+import argparse
+
+from cgain.cli.applying import add_applying_options, open_model, read_patients
+from cgain.errors import InputError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_applying_options(parser)
+    parser.add_argument(
+        "--risk-column", default="risk", metavar="NAME", help="the new column's name (risk)"
+    )
+    parser.add_argument(
+        "--positive",
+        metavar="VALUE",
+        help="the outcome value to give the risk of, if not the model's positive one",
+    )
+    parser.epilog = "example: cgain predict model.cgain new_patients.csv --out risks.csv"
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from cgain.tables.categories import level_positions
+    from cgain.tables.text import category_key
+    from cgain.tables.wording import counted, printable
+    from cgain.tables.write import write_with_column
+
+    trained = open_model(arguments)
+    if trained.outcome is None:
+        raise InputError(f"{arguments.model}: it is an imputer, and gives no risk. Use `impute`.")
+    labels = (str(trained.outcome.negative), str(trained.outcome.positive))
+    wanted = 1
+    if arguments.positive is not None:
+        wanted = level_positions(labels).get(category_key(arguments.positive), -1)
+        if wanted < 0:
+            raise InputError(f'--positive must be "{labels[0]}" or "{labels[1]}" for this model.')
+    table, matched = read_patients(arguments, trained)
+    name = arguments.risk_column
+    if any(column.name == name for column in table.columns):
+        raise table.error(
+            f'it already has a column "{name}". Name the new one with --risk-column NAME.'
+        )
+    risk = trained.model.risk(matched.values)
+    write_with_column(arguments.out, table, name, risk if wanted else 1 - risk)
+    print(
+        printable(
+            f'Wrote {counted(len(table), "row")} to {arguments.out}. "{name}" is the probability '
+            f'that "{trained.outcome.name}" is "{labels[wanted]}".'
+        )
+    )
+    return 0

@@ -1,0 +1,77 @@
+"""scikit-learn's X, y and groups, checked and put in the forms that cgain reads."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.utils import check_array, column_or_1d
+from sklearn.utils.multiclass import type_of_target
+
+from cgain.errors import InputError
+from cgain.estimators.trained import Label
+from cgain.schema import Flags, Indices
+
+
+def as_frame(X: Any, estimator: object) -> pd.DataFrame:
+    if not isinstance(X, pd.DataFrame) and hasattr(X, "to_pandas"):
+        X = X.to_pandas()
+    if isinstance(X, pd.DataFrame):
+        if X.empty:
+            raise InputError(f"X has no cells: its shape is {X.shape}.")
+        return X
+    if np.ma.isMaskedArray(X):
+        X = np.where(np.ma.getmaskarray(X), None, X.data)
+    array = check_array(X, dtype=None, ensure_all_finite=False, estimator=estimator)
+    if array.dtype == object and not any(isinstance(cell, str) for cell in array.flat):
+        array = np.where(pd.isna(array), np.nan, array).astype(float)
+    return pd.DataFrame(array, copy=False)
+
+
+def has_names(frame: pd.DataFrame) -> bool:
+    return any(isinstance(name, str) for name in frame.columns)
+
+
+def read_labels(y: Any, rows: int) -> tuple[NDArray[Any], Flags]:
+    """The two classes in order, and whether each row is of the second."""
+    if y is None:
+        raise InputError("This estimator requires y to be passed, but the target y is None.")
+    labels = y.to_numpy(object) if _is_nullable(y) else column_or_1d(np.asarray(y), warn=True)
+    _check_length("y", labels, rows)
+    if (unknown := pd.isna(labels)).any():
+        raise InputError(f"y contains NaN, first in row {unknown.argmax()}. Leave those rows out.")
+    codes, classes = pd.factorize(labels, sort=True)
+    if classes.dtype == object and len(set(map(type, classes))) == 1:
+        classes = classes if isinstance(classes[0], str) else np.array(classes.tolist())
+    if classes.dtype.kind == "f" and np.isinf(classes).any():
+        raise InputError("y contains infinity.")
+    if len(classes) < 2:
+        raise InputError("y has only one class, and two are needed.")
+    if len(classes) > 2:
+        continuous = classes.dtype.kind == "f" and type_of_target(classes) == "continuous"
+        cause = "Unknown label type: continuous" if continuous else f"y has {len(classes)} classes"
+        raise InputError(f"Only binary classification is supported. {cause}.")
+    return classes, codes == 1
+
+
+def read_groups(groups: Any, rows: int) -> Indices | None:
+    if groups is None:
+        return None
+    codes, distinct = pd.factorize(column_or_1d(np.asarray(groups)))
+    _check_length("groups", codes, rows)
+    return np.where(codes < 0, len(distinct) + np.arange(rows), codes)
+
+
+def plain_label(label: Any) -> Label:
+    """As JSON can hold it."""
+    label = label.item() if isinstance(label, np.generic) else label
+    return label if isinstance(label, bool | int | float | str) else str(label)
+
+
+def _is_nullable(y: Any) -> bool:
+    return isinstance(y, pd.Series) and not isinstance(y.dtype, np.dtype)
+
+
+def _check_length(name: str, array: NDArray[Any], rows: int) -> None:
+    if len(array) != rows:
+        raise InputError(f"X has {rows} rows, but {name} has {len(array)}.")
