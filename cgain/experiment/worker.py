@@ -32,7 +32,8 @@ class Failure:
 
 def cohort_for(settings: DataSettings) -> Cohort:
     """Workers read the data themselves: a launcher may leave what it is sent on the disk."""
-    key = repr(settings)
+    path = Path(settings.path or "").expanduser()
+    key = repr((settings, path.is_file() and path.stat().st_mtime_ns))
     if key not in _loaded:
         _loaded.clear()
         _loaded[key] = load_cohort(settings)

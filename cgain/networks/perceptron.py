@@ -27,13 +27,14 @@ class Perceptron(nn.Module):
                 start = noise.initial(inputs**-0.5, outputs, columns)  # as nn.Linear starts
                 self.register_parameter(f"{name}{layer}", nn.Parameter(start))
 
-    def forward(self, x: Tensor, frozen: bool = False) -> Tensor:
-        """With `frozen`, gradients pass through to `x` but none is computed for the weights."""
+    def forward(self, x: Tensor, frozen: bool = False, flags: Tensor | None = None) -> Tensor:
+        """`flags` are further inputs, after `x`, that need no gradient. With `frozen`, gradients
+        pass through to `x` but none is computed for the weights."""
         kept = None
         if self.training and self.keep < 1:
             kept = [self.noise.bernoulli(self.keep, w, x.shape[2]) for w in self.widths[1:-1]]
         boost = 1 / self.keep if kept else 1
-        return _Layers.apply(x, kept, boost, frozen, *self._parameters.values())
+        return _Layers.apply(x, flags, kept, boost, frozen, *self._parameters.values())
 
 
 class _Layers(torch.autograd.Function):
@@ -42,10 +43,19 @@ class _Layers(torch.autograd.Function):
 
     @staticmethod
     def forward(
-        ctx: Any, x: Tensor, kept: list[Tensor] | None, boost: float, frozen: bool, *state: Tensor
+        ctx: Any,
+        x: Tensor,
+        flags: Tensor | None,
+        kept: list[Tensor] | None,
+        boost: float,
+        frozen: bool,
+        *state: Tensor,
     ) -> Tensor:
         weights, biases = state[0::2], state[1::2]
         inputs = []
+        ctx.width = x.shape[1]
+        if flags is not None:
+            x = torch.cat([x, flags], 1)
         for layer, (weight, bias) in enumerate(zip(weights, biases, strict=True)):
             if layer:
                 x = x.relu_().mul_(kept[layer - 1]) if kept else x.relu_()
@@ -66,10 +76,11 @@ class _Layers(torch.autograd.Function):
             if not ctx.frozen:
                 grads[2 * layer] = _product(grad, x.mT, boost)
                 grads[2 * layer + 1] = grad.sum(2, keepdim=True)
-            grad = _product(weight.mT, grad, boost) if layer or ctx.needs_input_grad[0] else None
             if layer:
+                grad = _product(weight.mT, grad, boost)
                 torch.ops.aten.threshold_backward.grad_input(grad, x, 0, grad_input=grad)
-        return grad, None, None, None, *grads
+        grad_x = weight.mT[:, : ctx.width].bmm(grad) if ctx.needs_input_grad[0] else None
+        return grad_x, None, None, None, None, *grads
 
 
 def _product(left: Tensor, right: Tensor, factor: float) -> Tensor:

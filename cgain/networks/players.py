@@ -37,7 +37,7 @@ class Generator(nn.Module):
             noisy = torch.addcmul(x, gaps, self.noise.uniform(*x.shape[1:]))  # ẍ
         else:
             noisy = x + MEAN_NOISE * gaps
-        logits = self.layers(torch.cat([self.norm(noisy), mask], 1))
+        logits = self.layers(self.norm(noisy), flags=mask)
         generated = logits.sigmoid()
         return Imputation(logits, generated, torch.addcmul(x, gaps, generated))
 
@@ -63,4 +63,4 @@ class Discriminator(nn.Module):
 
     def forward(self, evidence: Tensor, hint: Tensor, frozen: bool = False) -> Tensor:
         """The logits of m̂, from x̂ (and ŷ, if there is a classifier) and the hint."""
-        return self.layers(torch.cat([self.norm(evidence), hint], 1), frozen)
+        return self.layers(self.norm(evidence), frozen, flags=hint)
