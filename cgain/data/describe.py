@@ -38,6 +38,7 @@ def describe_cohort(cohort: Cohort, extra_steps: list[tuple[str, int]]) -> dict[
         "simulated": bool(cohort.simulated),
         "target": cohort.target,
         "positive": cohort.positive,
+        "negative": cohort.negative,
         "steps": [[step, int(kept)] for step, kept in (*cohort.steps, *extra_steps)],
         "rows": len(cohort.outcome),
         "patients": len(rows if cohort.groups is None else np.unique(cohort.groups)),

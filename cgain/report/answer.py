@@ -26,8 +26,9 @@ def answer(evidence: Evidence) -> Answer:
         paragraphs.append(_leak(evidence, ranking))
     if caveats := _caveats(study, ranking):
         paragraphs.append(caveats)
-    headline = _headline(ranking) + (" (unseen real patients)" if part == "unseen" else "")
-    return Answer(headline + ".", paragraphs)
+    return Answer(
+        "On unseen real patients: " * (part == "unseen") + _headline(ranking) + ".", paragraphs
+    )
 
 
 def _is_clear(lead: Lead) -> bool:
@@ -41,7 +42,7 @@ def _headline(ranking: Ranking) -> str:
     if not ranking.leads:
         return f"{leader} reached an AUROC of {_points(best.value)}%"
     if not all(map(_is_clear, ranking.leads)):
-        return f"No clear winner: {leader} had the highest AUROC, but its lead may be noise"
+        return f"No clear winner. {leader} had the highest AUROC, but its lead may be noise"
     lead = f"{_points(ranking.leads[0].value)} points of AUROC"
     if ranking.leads[0].beyond_seeds is None:
         return f"{leader} did best, by {lead}, though retraining was not tested"
@@ -92,7 +93,9 @@ def _second_opinion(evidence: Evidence, part: str) -> str:
 
 def _briefly(ranking: Ranking) -> str:
     nearest = ranking.leads[0]
-    noise = "more than noise" if all(map(_is_clear, ranking.leads)) else "not a clear win"
+    noise = "not a clear win"
+    if all(map(_is_clear, ranking.leads)):
+        noise = "more than noise" if nearest.beyond_seeds else "a clear lead, for this one seed"
     best = _points(ranking.estimates[ranking.leader].value)
     return (
         f"{ranking.leader.label} was highest ({best}%), "
@@ -118,9 +121,11 @@ def _caveats(study: Study, ranking: Ranking) -> str:
     if study.unfinished:
         sentences.append(f"{counted(len(study.unfinished), 'run')} did not finish.")
     if absent := [arm.label for arm in study.arms if arm not in ranking.estimates]:
-        sentences.append(f"This comparison leaves out {listed(absent)}.")
+        sentences.append(f"The answer leaves out {listed(absent)}.")
     if skipped := [percent(rate) for rate in study.rates if rate and rate not in ranking.rates]:
-        sentences.append(f"It leaves out {listed(skipped)} hidden, where some methods have no run.")
+        sentences.append(
+            f"The answer leaves out {listed(skipped)} hidden, which some methods lack."
+        )
     return " ".join(sentences)
 
 

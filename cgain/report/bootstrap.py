@@ -125,20 +125,12 @@ def _ranking_scores(outcome: Flags, risk: Numbers, weights: Numbers) -> tuple[Nu
     members = np.ones(len(risk), np.float32), np.argsort(bucket, kind="stable"), starts
     sums = csr_array(members, shape=(3 * count + 1, len(risk))) @ weights
     cases, tied, above = sums[:-1].reshape(3, count, weights.shape[1])
-    true, false = _running_total(cases), _running_total(tied + above)
+    true, false = cases.cumsum(0), (tied + above).cumsum(0)
     positives, negatives = cases.sum(0).astype(float), sums[count:].sum(0).astype(float)
     outranked = (cases * (false - tied / 2)).sum(0, dtype=float)
     precision = (cases * true / np.maximum(true + false, 1)).sum(0, dtype=float)
     auprc = ratio(precision, positives * (negatives > 0))
     return 1 - ratio(outranked, positives * negatives), auprc
-
-
-def _running_total(rows: Numbers) -> Numbers:
-    """`cumsum(axis=0)`, several times as fast for wide rows."""
-    total = rows.copy()
-    for index in range(1, len(total)):
-        total[index] += total[index - 1]
-    return total
 
 
 def _calibration(outcome: Flags, risk: Numbers, patient: Numbers, weights: Numbers) -> Numbers:

@@ -43,9 +43,9 @@ class Chapter:
 
 
 def write_chapter(study: Study, features: Sequence[str], earlier: Sequence[Study]) -> Chapter:
-    repeat = [Paragraph("To repeat these runs:"), *map(Command, commands(study))]
+    repeat: list[Item] = [Paragraph("To repeat these runs:"), *map(Command, commands(study))]
     if not study.runs:
-        return Chapter(study, Answer("No run has finished.", []), {"Methods": [*repeat]})
+        return Chapter(study, Answer("No run has finished.", []), {"Methods": repeat})
     evidence = Evidence(study)
     parts = study.parts[::-1]  # real patients first
     patient_panels = list(patient_figures(study, features))

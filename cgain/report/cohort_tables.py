@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from cgain.data.describe_bins import MIN_CELL, MIN_SAMPLE
+from cgain.report.names import number
 from cgain.report.score_tables import study_table
 from cgain.report.study import Study
 from cgain.report.table import Row, Table, headings
@@ -12,11 +13,8 @@ from cgain.report.table import Row, Table, headings
 WITHHELD = "–"
 
 
-def outcome_labels(cohort: dict[str, Any]) -> tuple[str, str]:
-    return (
-        f"{cohort['target']} not {cohort['positive']}",
-        f"{cohort['target']} = {cohort['positive']}",
-    )
+def outcome_labels(cohort: dict[str, Any]) -> list[str]:
+    return [f"{cohort['target']} = {cohort[side]}" for side in ("negative", "positive")]
 
 
 def selection_table(study: Study) -> Table:
@@ -35,13 +33,13 @@ def characteristics_table(study: Study) -> Table:
     for feature in cohort["features"]:
         missing = _percent(feature["missing"][0])
         if feature["kind"] == "numeric":
-            rows.append(Row([feature["name"], *map(_quartiles, feature["quartiles"]), missing]))
+            rows.append(Row([feature["name"], *_quartiles(feature["quartiles"]), missing]))
         else:
             rows += _level_rows(feature, missing)
     columns = headings("Feature", "All", *outcome_labels(cohort), "Missing (%)")
     notes = [
         "Median (quartiles) or count (%) among observed values, before any cell was hidden or "
-        f"filled. {WITHHELD} marks a figure withheld so that no patient shows: quartiles of fewer "
+        f"filled. A dash marks a figure withheld so that no patient shows: quartiles of fewer "
         f"than {MIN_SAMPLE} values, and counts that would reveal a group of fewer than {MIN_CELL}."
     ]
     if cohort["described"][0] < cohort["rows"]:
@@ -70,11 +68,16 @@ def _level_rows(feature: dict[str, Any], missing: str) -> list[Row]:
     ]
 
 
-def _quartiles(quartiles: list[float] | None) -> str:
-    if quartiles is None:
-        return WITHHELD
-    low, median, high = (f"{value:z.8g}".replace("-", "−") for value in quartiles)
-    return f"{median} ({low}, {high})"
+def _quartiles(groups: list[list[float] | None]) -> list[str]:
+    """With as many decimals throughout the row as its most precise figure has."""
+    written = (np.format_float_positional(v, trim="-") for group in groups for v in group or [])
+    decimals = max((len(text.partition(".")[2]) for text in written), default=0)
+    return [
+        "{1} ({0}, {2})".format(*(number(value, decimals) for value in group))
+        if group
+        else WITHHELD
+        for group in groups
+    ]
 
 
 def _percent(share: float | None) -> str:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from cgain.report.table import Row, Table, one_line
 
 # What fits the text block of the `article` class at \scriptsize, so that only booktabs is needed.
-LATEX_CHARACTERS, LATEX_ROWS, LATEX_LABEL = 100, 48, 34
+LATEX_CHARACTERS, LATEX_ROWS, LATEX_LABEL = 88, 48, 28
 LATEX_SIGNS = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
     "\\": r"\textbackslash{}",

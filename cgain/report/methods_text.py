@@ -11,7 +11,7 @@ from cgain.report.names import counted, listed
 from cgain.report.score_tables import study_table
 from cgain.report.study import Arm, Study
 from cgain.report.table import Row, Table, headings
-from cgain.store.run import Run
+from cgain.store.run import Run, Unfinished
 
 SOURCES = {
     "sepsis": (
@@ -64,7 +64,7 @@ def methods_paragraphs(evidence: Evidence) -> list[tuple[str, str]]:
 
 
 def commands(study: Study) -> list[str]:
-    entries = (*study.runs.values(), *study.unfinished.values())
+    entries: list[Run | Unfinished] = [*study.runs.values(), *study.unfinished.values()]
     return list(dict.fromkeys(entry.plan.command for entry in entries if entry.plan.command))
 
 

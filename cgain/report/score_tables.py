@@ -184,12 +184,10 @@ def paper_label(study: Study) -> str:
 
 
 def _ours(study: Study, arms: Sequence[Arm | None], rate: float, metric: str, part: str) -> Row:
-    scores = [arm and study.score(arm, rate, metric, part) for arm in arms]
+    scores = [study.score(arm, rate, metric, part) if arm else None for arm in arms]
+    states = {arm: entry.state for (arm, at), entry in study.unfinished.items() if at == rate}
     cells = [
-        _write(score, metric)
-        or (entry.state if (entry := study.unfinished.get((arm, rate))) else "")
-        if arm
-        else ""
+        _write(score, metric) or states.get(arm, "") if arm else ""
         for arm, score in zip(arms, scores, strict=True)
     ]
     return Row(cells, _best(scores, metric))
@@ -198,7 +196,7 @@ def _ours(study: Study, arms: Sequence[Arm | None], rate: float, metric: str, pa
 def _theirs(study: Study, arms: Sequence[Arm | None], rate: float, metric: str, bound: bool) -> Row:
     if bound and study.data != "sepsis":  # the paper gives no upper bound for its other cohort
         return Row([""] * len(arms))
-    scores = [arm and study.published.get((arm.model, rate, metric)) for arm in arms]
+    scores = [study.published.get((arm.model, rate, metric)) if arm else None for arm in arms]
     return Row([_write(score, metric) for score in scores])
 
 

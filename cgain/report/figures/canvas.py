@@ -19,6 +19,8 @@ from cgain.report import names
 from cgain.report.study import Arm, Study
 from cgain.report.table import one_line
 
+Style = dict[str, Any]  # keywords for matplotlib
+
 WIDTH = 7.2  # inches: two columns of a journal
 DPI = 200
 GREY = "#6b6b6b"
@@ -30,8 +32,7 @@ OUTCOME_COLOURS = ("#0072B2", "#E69F00")
 STYLE = {
     "text.parse_math": False,  # a $ in a feature's name is text
     "font.size": 8,
-    "axes.titlesize": 8.5,
-    "axes.titleweight": "bold",
+    "axes.titlesize": 9.5,  # not bold: each further face adds a third to the time of a PDF
     "axes.titlelocation": "left",
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -76,7 +77,7 @@ def canvas(
     return figure, list(figure.subplots(rows, columns, squeeze=False, **grid).flat)
 
 
-def look(study: Study, arm: Arm) -> dict[str, Any]:
+def look(study: Study, arm: Arm, **changes: Any) -> Style:
     """A method keeps its colour from figure to figure and, where it can, from study to study."""
     known = list(names.METHODS)
     plain = all(each.model in known and not each.variant for each in study.arms)
@@ -85,6 +86,7 @@ def look(study: Study, arm: Arm) -> dict[str, Any]:
         "color": COLOURS[place % len(COLOURS)],
         "marker": MARKERS[place % len(MARKERS)],
         "linestyle": DASHES[place % len(DASHES)],
+        **changes,
     }
 
 
@@ -93,7 +95,7 @@ def key(label: str, **style: Any) -> Line2D:
 
 
 def method_keys(study: Study, arms: Iterable[Arm], **style: Any) -> list[Line2D]:
-    return [key(arm.label, **look(study, arm) | style) for arm in arms]
+    return [key(arm.label, **look(study, arm, **style)) for arm in arms]
 
 
 def short(text: str, width: int = 32) -> str:
@@ -131,7 +133,7 @@ def finish(
         heading = ". ".join(filter(None, [heading, names.SIMULATED]))
         caption = f"{names.SIMULATED} {caption}"
     if heading:
-        figure.suptitle(heading, x=0.995, ha="right", color="#8a4b00", size=8, style="italic")
+        figure.suptitle(heading, x=0.995, ha="right", color="#8a4b00", size=8)
     # The layout costs as much as drawing does, so it is worked out once for both formats.
     figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
     figure.set_layout_engine(None)

@@ -4,7 +4,7 @@ import numpy as np
 
 from cgain.report import names
 from cgain.report.curves import calibration_curve, net_benefit, ranking_curves
-from cgain.report.figures.canvas import GREY, Picture, canvas, finish, key, look, method_keys
+from cgain.report.figures.canvas import GREY, Picture, Style, canvas, finish, key, look, method_keys
 from cgain.report.score_tables import LEAK
 from cgain.report.study import Study
 
@@ -18,14 +18,14 @@ def curves_figure(study: Study, part: str) -> Picture:
     reach = 0.0
     for arm, run in runs.items():
         predictions, style = run.predictions[part], look(study, arm)
-        line = style | {"marker": ""}
+        line = look(study, arm, marker="")
         for axes, curve in zip((roc, precision), ranking_curves(predictions), strict=True):
             axes.plot(*curve, **line)
         groups = calibration_curve(predictions)
         calibration.plot(*groups, **style)
         reach = max(reach, np.max(groups))
         decision.plot(thresholds, net_benefit(outcome, predictions.risk, thresholds), **line)
-    guide = {"color": GREY, "linewidth": 0.6, "zorder": 1}
+    guide: Style = {"color": GREY, "linewidth": 0.6, "zorder": 1}
     reach = min(1.08 * reach, 1)
     roc.plot([0, 1], [0, 1], **guide)
     roc.set(
@@ -37,7 +37,7 @@ def curves_figure(study: Study, part: str) -> Picture:
     calibration.plot([0, 1], [0, 1], **guide)
     calibration.set(title="Calibration", xlabel="Predicted risk", ylabel="Observed share")
     calibration.set(xlim=(0, reach), ylim=(0, reach))
-    everyone = {"color": "#bdbdbd", "linewidth": 2.4, "zorder": 1}
+    everyone: Style = {"color": "#bdbdbd", "linewidth": 2.4, "zorder": 1}
     decision.plot(
         thresholds, net_benefit(outcome, np.ones((1, len(outcome))), thresholds), **everyone
     )

@@ -16,6 +16,7 @@ from cgain.report.figures.canvas import (
     GREY,
     OUTCOME_COLOURS,
     Picture,
+    Style,
     arm_label,
     canvas,
     finish,
@@ -85,7 +86,7 @@ def error_figure(study: Study) -> Picture | None:
     for axes, (title, group) in zip(panels, groups.items(), strict=True):
         for arm in arms:
             values = [errors[feature["name"]].get(arm, np.nan) for feature in group]
-            style = look(study, arm) | {"linestyle": "", "markerfacecolor": "none"}
+            style = look(study, arm, linestyle="", markerfacecolor="none")
             axes.plot(values, range(len(group)), clip_on=False, **style)
         label_rows(axes, [short(feature["name"]) for feature in group])
         axes.set(title=title, xlim=(0, None))
@@ -134,7 +135,7 @@ def _patient_figure(
             if (value := row["imputed"].get(feature["name"])) is not None:
                 if labels := feature["bins"].get("labels"):
                     value = labels.index(value) if value in labels else len(labels) - 1
-                axes.axvline(value, **look(study, arm) | {"marker": ""})
+                axes.axvline(value, **look(study, arm, marker=""))
     outcome = outcome_labels(study.cohort)[next(iter(by_arm.values()))["outcome"]]
     title = f"Patient {short(patient)} ({short(outcome)}), {names.hiding([rate])}"
     figure.supylabel("Observed density", size=8)
@@ -171,7 +172,7 @@ def _ridge(axes: Axes, feature: Feature, histograms: Histograms, base: float) ->
         if "labels" in feature["bins"]:
             axes.bar(edges[:-1] + 0.33 + 0.34 * outcome, heights, 0.32, base, color=colour)
         else:
-            paint = {"facecolor": (colour, 0.25), "edgecolor": colour, "linewidth": 0.9}
+            paint: Style = {"facecolor": (colour, 0.25), "edgecolor": colour, "linewidth": 0.9}
             dashes = OUTCOME_DASHES[outcome]
             axes.stairs(base + heights, edges, baseline=base, fill=True, linestyle=dashes, **paint)
 

@@ -7,6 +7,7 @@ from cgain.report.cohort_tables import outcome_labels
 from cgain.report.figures.canvas import (
     OUTCOME_COLOURS,
     Picture,
+    Style,
     canvas,
     finish,
     key,
@@ -29,7 +30,7 @@ def gaps_figure(study: Study) -> Picture | None:
     )
     keys = []
     for outcome, label in enumerate(outcome_labels(cohort)):
-        style = {"color": OUTCOME_COLOURS[outcome], "marker": "o^"[outcome], "linestyle": ""}
+        style: Style = {"color": OUTCOME_COLOURS[outcome], "marker": "o^"[outcome], "linestyle": ""}
         missing = np.array([feature["missing"][1 + outcome] for feature in shown], float)
         shares.plot(100 * missing, range(len(shown)), clip_on=False, **style)
         keys.append(key(short(label, 45), **style))

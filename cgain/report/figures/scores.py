@@ -11,6 +11,7 @@ from cgain.report.evidence import Evidence
 from cgain.report.figures.canvas import (
     GREY,
     Picture,
+    Style,
     arm_label,
     canvas,
     finish,
@@ -96,7 +97,7 @@ def leak_figure(evidence: Evidence) -> Picture | None:
     columns = min(len(arms), 4)
     rows = -(-len(arms) // columns)
     figure, panels = canvas(2.5 * rows, rows, columns, sharex=True, sharey=True)
-    styles = {
+    styles: dict[str, Style] = {
         "test": {"color": "#D55E00", "marker": "o", "linestyle": "--", "markerfacecolor": "white"},
         "unseen": {"color": "#0072B2", "marker": "s", "linestyle": "-"},
     }
@@ -129,7 +130,7 @@ def _against_rate(evidence: Evidence, leak: str) -> Picture:
     arms = [arm for arm in study.arms if any(owner == arm for owner, _ in study.runs)]
     bounds = [arm for arm in study.finished(0) if arm.model == "simple"]
     first = 0 if len(study.finished(0)) == len(bounds) else -1  # alone, it is only a level line
-    nudge = 100 * np.diff(study.rates).min() * 0.45 / len(arms)
+    nudge = 100 * min(np.diff(study.rates).min(), 0.05) * 0.4 / len(arms)
     figure, panels = canvas(4.6, 2, 2, sharex=True)
     for axes, metric in zip(panels, SHOWN, strict=True):
         scale = METRICS[metric].scale
@@ -145,7 +146,9 @@ def _against_rate(evidence: Evidence, leak: str) -> Picture:
             axes.axhline(level, color=GREY, linewidth=0.7)
         axes.set_title(METRICS[metric].heading)
         axes.grid(axis="y")
+    ticks = [100 * rate for rate in study.rates if rate > first]
     for axes in panels[2:]:
+        axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
         axes.set_xlabel(RATE_AXIS)
     keys = method_keys(study, arms) + [key("Upper bound", color=GREY, linewidth=0.7)] * bool(bounds)
     caption = (
