@@ -7,6 +7,7 @@ from typing import Any
 from hydra import version
 from hydra._internal.config_loader_impl import ConfigLoaderImpl
 from hydra._internal.utils import create_config_search_path
+from hydra.core.config_search_path import SearchPathQuery
 from hydra.core.utils import setup_globals
 from hydra.errors import HydraException
 from hydra.types import RunMode
@@ -23,15 +24,14 @@ CONF = PACKAGE / "conf" if (PACKAGE / "conf").is_dir() else PACKAGE.parent / "co
 
 class Configs:
     def __init__(self, config_dir: Path | None = None) -> None:
-        if config_dir and not config_dir.is_dir():
-            raise InputError(f"--config-dir: there is no folder {config_dir}.")
         version.setbase("1.3")
         setup_globals()
         search_path = create_config_search_path(f"file://{CONF}")
         if config_dir:
-            search_path.append("command-line", f"file://{config_dir.absolute()}")
+            _check_config_dir(config_dir)
+            theirs = f"file://{config_dir.absolute()}"
+            search_path.prepend("command-line", theirs, anchor=SearchPathQuery("schema"))
         self.loader = ConfigLoaderImpl(search_path)
-        self.groups = {"data", "model", "experiment", "hydra/launcher"}
 
     def choose(self, group: str, option: Any) -> str:
         """The override that selects an option, once it is known to exist."""
@@ -50,6 +50,15 @@ class Configs:
             return self.loader.load_configuration("config", list(overrides), RunMode.MULTIRUN)
         except (HydraException, OmegaConfBaseException, YAMLError) as error:
             raise InputError(first_lines(error.__cause__ or error)) from None
+
+
+def _check_config_dir(folder: Path) -> None:
+    if not folder.is_dir():
+        raise InputError(f"--config-dir: there is no folder {folder}.")
+    for ours in CONF.glob("*/*.yaml"):
+        theirs = folder / ours.relative_to(CONF)
+        if theirs.exists() and not theirs.samefile(ours):  # Hydra would pass over it in silence
+            raise InputError(f"{theirs} has the name of one of cgain's own configs. Rename it.")
 
 
 def first_lines(error: BaseException) -> str:

@@ -29,7 +29,7 @@ def is_text(key: str) -> bool:
 def parse(arguments: Iterable[str], configs: Configs, multirun: bool) -> tuple[Axes, list[str]]:
     """Each key's values, and the overrides of Hydra's own settings."""
     axes: Axes = {}
-    for_hydra = []
+    for_hydra: list[str] = []
     for argument in arguments:
         key, equals, text = argument.partition("=")
         key = key.lstrip("+")

@@ -1,0 +1,128 @@
+from pathlib import Path
+
+import pytest
+from sklearn.ensemble import RandomForestClassifier
+
+from cgain.config.compose import compose_method, compose_sweep
+from cgain.config.loader import CONF
+from cgain.errors import InputError
+
+PAPER = {"simple", "mice", "gain", "classifier_gain"}
+RATES = [0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5]
+
+
+def jobs(*overrides, **options):
+    return compose_sweep(overrides, multirun=True, **options).jobs
+
+
+def grid(found):
+    return {(job.model, job.missing.rate) for job in found}
+
+
+def test_the_named_tables_are_the_papers_grids():
+    masked = {(model, rate) for model in PAPER for rate in RATES}
+    table4 = jobs("experiment=table4")
+    assert grid(table4) == masked | {("simple", 0)}
+    assert {(j.data.name, j.protocol, j.split.folds, j.seeds) for j in table4} == {
+        ("sepsis", "paper", 1, 5)
+    }
+    assert grid(jobs("experiment=table6")) == {(model, 0) for model in PAPER}
+    assert grid(jobs("experiment=table7")) == masked
+
+
+@pytest.mark.parametrize(
+    ("data", "model", "expected"),
+    [
+        ("sepsis", "simple", {"epochs": 30, "batch_size": 128, "classifier_hidden": [128, 64]}),
+        ("sepsis", "gain", {"imputer_epochs": 20, "alpha": 1, "hint_rate": 0.9, "withheld": 0}),
+        ("sepsis", "classifier_gain", {"epochs": 50, "alpha": 20, "hint_rate": 0.5, "k": 1}),
+        ("ucsf", "mice", {"epochs": 30, "batch_size": 16, "classifier_hidden": [32, 16]}),
+        ("simulated", "gain", {"imputer_epochs": 50, "alpha": 5, "batch_size": 16}),
+        ("ucsf", "classifier_gain", {"batch_size": 128, "alpha": 5, "hint_rate": 0.9}),
+        ("table", "classifier_gain", {"epochs": None, "batch_size": None}),
+    ],
+)
+def test_defaults_are_appendix_b(data, model, expected):
+    (job,) = jobs(f"data={data}", f"model={model}")
+    assert {name: getattr(job.method, name) for name in expected} == expected
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in (CONF / "experiment").iterdir()))
+def test_the_command_line_narrows_every_experiment(name):
+    found = jobs(f"experiment={name}", "model=simple", "missing.rate=0", "seeds=1")
+    assert grid(found) == {("simple", 0)}
+
+
+def test_a_model_setting_goes_to_the_methods_that_have_it():
+    found = {
+        j.model: j.method for j in jobs("model=simple,gain,boosting", "model.k=2", "model.epochs=3")
+    }
+    assert (found["gain"].k, found["gain"].imputer_epochs, found["simple"].epochs) == (2, None, 3)
+
+
+def test_a_range_names_exact_rates():
+    assert [job.missing.rate for job in jobs("missing.rate=range(0.2,0.51,0.05)")] == RATES
+
+
+@pytest.mark.parametrize("text", ["007", "Yes", "a, b (1) [x]=#é", "${oc.env:HOME}", "null"])
+def test_users_text_stays_text(text):
+    keys = ("data.path", "data.target", "data.positive", "data.drop", "out")
+    request = compose_sweep(["data=table", *(f"{key}={text}" for key in keys)], multirun=True)
+    (job,) = request.jobs
+    assert (job.data.path, job.data.target, job.data.positive) == (text,) * 3
+    assert (job.data.drop, request.out) == ([text], Path(text))
+
+
+def test_lists_and_tables_of_text_keep_their_zeros():
+    (job,) = jobs(
+        "data=table",
+        "data.missing_codes=[007, no]",
+        "data.types={a: numeric}",
+        "data.types.b c=binary",
+    )
+    assert job.data.missing_codes == ["007", "no"]
+    assert job.data.types == {"a": "numeric", "b c": "binary"}
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("model=simple,gian", 'Did you mean "gain"'),
+        ("mising.rate=0.2", 'Did you mean "missing.rate"'),
+        ("model.epoch=3", 'Did you mean "model.epochs"'),
+        ("missing.rate=0.2,1.5", "missing.rate"),
+        ("missing.rate=lots", "missing.rate=lots"),
+        ("missing.mechanism=mcr", "mcr"),
+        ("model.epochs=0", "model.epochs must be at least 1"),
+        ("model.learning_rates=[]", "model.learning_rates"),
+        ("model.learning_rates=[a]", "model.learning_rates"),
+        ("seeds=0", "seeds"),
+        ("trainer.accelerator=tpu", "trainer.accelerator must be auto, cpu or gpu"),
+        ("experiment=table5", "table5"),
+        ("hydra.launcher.njobs=1", "njobs"),
+        ("seeds=(", "cannot be read"),
+        ("seeds", "key=value"),
+    ],
+)
+def test_a_mistake_is_named(override, message):
+    with pytest.raises(InputError, match=message):
+        jobs(override)
+
+
+def test_several_values_need_multirun():
+    with pytest.raises(InputError, match="Add -m"):
+        compose_sweep(["seeds=1,2"], multirun=False)
+
+
+def test_one_model_refuses_the_settings_of_a_sweep():
+    assert compose_method("gain", ["model.learning_rates=0.01"])[0].learning_rates == [0.01]
+    with pytest.raises(InputError, match="no effect"):
+        compose_method("gain", ["missing.rate=0.2"])
+
+
+def test_a_users_yaml_adds_a_scikit_learn_classifier(tmp_path):
+    (tmp_path / "model").mkdir()
+    (tmp_path / "model/forest.yaml").write_text("_target_: sklearn.ensemble.RandomForestClassifier")
+    (job,) = jobs("model=forest", "model.max_depth=3", config_dir=tmp_path)
+    assert isinstance(job.method.estimator, RandomForestClassifier)
+    assert (job.model, job.method.estimator.max_depth) == ("forest", 3)
