@@ -1,0 +1,76 @@
+"""GAINImputer on its defaults against the mean and MICE, on cells hidden in new rows.
+
+    python scripts/benchmark_imputer.py physionet2012.csv --target In-hospital_death
+
+For each seed, the imputers are fitted on 80% of the rows with their real gaps. A fifth of the
+observed numeric cells of the other rows are then hidden. Errors are in units of each column's
+standard deviation in the training rows.
+"""
+
+import argparse
+import time
+
+import numpy as np
+import pandas as pd
+from sklearn.impute import SimpleImputer
+
+from cgain import GAINImputer
+from cgain.data.encoding import Encoder
+from cgain.data.mice import ChainedImputer
+from cgain.data.settings import DataSettings
+from cgain.data.table import read_table_cohort
+from cgain.methods.mice import MiceMethod
+from cgain.schema import Column, Values
+from cgain.tables.wording import COMMAND
+
+TEST_SHARE = HIDDEN_SHARE = 0.2
+
+
+def by_mean(train: Values, test: Values, seed: int) -> Values:
+    return SimpleImputer(keep_empty_features=True).fit(train).transform(test)
+
+
+def by_mice(train: Values, test: Values, seed: int) -> Values:
+    """The sweep's MICE, on the sweep's scaling."""
+    encoder = Encoder.fit(tuple(Column(f"x{i}") for i in range(train.shape[1])), train)
+    method = MiceMethod()
+    imputer = ChainedImputer(method.max_rounds, method.tolerance).fit(encoder.encode(train))
+    return encoder.fill(test, imputer.transform(encoder.encode(test)))
+
+
+def by_gain(train: Values, test: Values, seed: int) -> Values:
+    return GAINImputer(random_state=seed).fit(train).transform(test)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("file")
+    parser.add_argument("--target", required=True, help="the outcome, which no imputer sees")
+    parser.add_argument("--seeds", type=int, default=3)
+    arguments = parser.parse_args()
+    cohort = read_table_cohort(DataSettings("table", arguments.file, arguments.target), COMMAND)
+    numeric = np.array([column.kind == "numeric" for column in cohort.schema])
+
+    results = []
+    for seed in range(arguments.seeds):
+        random = np.random.default_rng(seed)
+        rows = random.permutation(cohort.values)
+        truth, train = np.split(rows, [int(TEST_SHARE * len(rows))])
+        spread = np.nanstd(train, axis=0)
+        hidden = (random.random(truth.shape) < HIDDEN_SHARE) & ~np.isnan(truth)
+        hidden &= numeric & (spread > 0)
+        test = np.where(hidden, np.nan, truth)
+        for name, impute in {"mean": by_mean, "MICE": by_mice, "GAINImputer": by_gain}.items():
+            start = time.process_time()
+            filled = impute(train, test, seed)
+            seconds = time.process_time() - start
+            errors = (filled - truth)[hidden] / np.broadcast_to(spread, truth.shape)[hidden]
+            results.append((name, np.sqrt(np.mean(errors**2)), np.abs(errors).mean(), seconds))
+    table = pd.DataFrame(results, columns=["imputer", "RMSE", "MAE", "CPU seconds"])
+    print(table.groupby("imputer", sort=False).agg(["mean", "std"]).round(3).to_string())
+
+
+if __name__ == "__main__":
+    main()
