@@ -20,9 +20,9 @@ def assess_risks(
     blocks = [logits_of(batch)[:, 0] for batch in stack.development.in_order()]
     all_logits = torch.cat(blocks, 1).cpu().double()
     scores = {name: np.empty(len(all_logits)) for name in ("auroc", "macro_f1", "log_loss")}
-    for fold in {replica.fold for replica in stack.replicas}:
-        own = [index for index, replica in enumerate(stack.replicas) if replica.fold == fold]
-        outcome = stack.replicas[own[0]].development.outcome
+    for rows in dict.fromkeys(replica.development for replica in stack.replicas):
+        own = [index for index, replica in enumerate(stack.replicas) if replica.development is rows]
+        outcome = rows.outcome
         logits = all_logits[own, : len(outcome)]
         signed = logits * torch.from_numpy(np.where(outcome, -1.0, 1.0))
         scores["log_loss"][own] = torch.nn.functional.softplus(signed).mean(1).numpy()
