@@ -10,6 +10,7 @@ from cgain.estimators.inputs import as_frame
 from cgain.estimators.model_file import load_model
 from cgain.estimators.trained import IMPUTER
 from cgain.methods.classifier_gain import ClassifierGAINMethod
+from cgain.methods.classifier_gain_plus import ClassifierGAINPlusMethod
 from cgain.methods.gain import GAINMethod
 from cgain.methods.simple import SimpleMethod
 from cgain.training.context import Context
@@ -51,6 +52,12 @@ class ClassifierGAIN(TableClassifier):
         self.k, self.alpha, self.beta, self.hint_rate = k, alpha, beta, hint_rate
 
 
+class ClassifierGAINPlus(TableClassifier):
+    """An ensemble of generators and classifiers, trained together. Its defaults need no tuning."""
+
+    method_name, method_class = "classifier_gain_plus", ClassifierGAINPlusMethod
+
+
 class GAINImputer(TableEstimator):
     """GAIN alone: it fills the gaps in new rows, and needs no outcome."""
 
@@ -79,7 +86,7 @@ class GAINClassifier(TableClassifier):
     method_name, method_class = "gain", GAINMethod
 
 
-_ESTIMATORS = (ClassifierGAIN, GAINImputer, SimpleClassifier, GAINClassifier)
+_ESTIMATORS = (ClassifierGAIN, ClassifierGAINPlus, GAINImputer, SimpleClassifier, GAINClassifier)
 
 
 def load(path: str | PathLike[str]) -> Any:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cgain.methods.interface import Fit, Method, Task
+from cgain.methods.scikit import unseeded
 from cgain.training.context import Context
 from cgain.training.settings import ClassifierSettings
 
@@ -20,11 +21,7 @@ class ScikitImputerMethod(ClassifierSettings, Method):
 
         from cgain.methods.search import impute_then_classify
 
-        unseeded = {
-            name: 0
-            for name, value in self.imputer.get_params().items()
-            if name.endswith("random_state") and value is None
-        }
+        seeded = dict.fromkeys(unseeded(self.imputer), 0)
         return impute_then_classify(
-            tasks, seeds, self, context, lambda _: clone(self.imputer).set_params(**unseeded)
+            tasks, seeds, self, context, lambda _: clone(self.imputer).set_params(**seeded)
         )

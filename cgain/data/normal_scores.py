@@ -1,0 +1,61 @@
+"""Features into normal scores, by their ranks in the training rows, and back."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from cgain.data.encoding import Features
+from cgain.schema import Values
+
+KNOTS = 23
+FURTHEST = 2.75  # the score of the outermost quantile among the knots
+ROWS_PER_KNOT = 8  # so that the knots of a short column do not list its values
+LEAST_SPREAD = 0.3  # of an indicator: a rare one must not be blown up
+
+
+@dataclass(frozen=True, eq=False)
+class NormalScores:
+    """A rising piecewise-linear map for each feature. Indicators are only centred and scaled."""
+
+    knots: Values  # (features, KNOTS), with the last repeated where there are fewer
+    scores: Values  # at the knots
+
+    @classmethod
+    def fit(cls, features: Features, numeric: int) -> Self:
+        knots, scores = np.empty((2, features.shape[1], KNOTS))
+        for index, cells in enumerate(features.T):
+            observed = np.sort(cells[~np.isnan(cells)]).astype(float)
+            own = _ranked(observed) if index < numeric else _scaled(observed)
+            knots[index], scores[index] = (np.pad(a, (0, KNOTS - len(a)), "edge") for a in own)
+        return cls(knots, scores)
+
+    def forward(self, features: Features) -> Features:
+        return _interpolate(features, self.knots, self.scores)
+
+    def inverse(self, scores: Features) -> Features:
+        return _interpolate(scores, self.scores, self.knots)
+
+
+def _ranked(ordered: Values) -> tuple[Values, Values]:
+    count = min(len(ordered) // ROWS_PER_KNOT, KNOTS - 2)
+    furthest = min(FURTHEST, -ndtri(1 / len(ordered)))
+    inner = np.quantile(ordered, ndtr(np.linspace(-furthest, furthest, count)))
+    knots = np.unique(np.float32([0, *inner, 1])).astype(float)
+    ranks = np.searchsorted(ordered, knots, "left") + np.searchsorted(ordered, knots, "right")
+    scores = ndtri(ranks / (2 * len(ordered)))
+    own = np.interp(ordered, knots, scores)
+    return knots, (scores - own.mean()) / max(own.std(), 2 * LEAST_SPREAD)
+
+
+def _scaled(flags: Values) -> tuple[Values, Values]:
+    knots = np.array([0.0, 1.0])
+    return knots, (knots - flags.mean()) / max(flags.std(), LEAST_SPREAD)
+
+
+def _interpolate(cells: Features, sources: Values, targets: Values) -> Features:
+    mapped = np.empty_like(cells)
+    for index, (source, target) in enumerate(zip(sources, targets, strict=True)):
+        mapped[:, index] = np.interp(cells[:, index], source, target)
+    return mapped

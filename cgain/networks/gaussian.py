@@ -1,0 +1,59 @@
+"""The generator's first layer: the mean of the gaps, were the features jointly normal."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from cgain.data.encoding import Features
+
+ITERATIONS = 5
+ROUNDS = 12
+MOST_CELLS = 400_000  # of the sample from which the covariance is estimated
+FEWEST_ROWS = 2000
+LEAST_RIDGE = 0.01
+
+
+def conditional_mean(precision: Tensor, x: Tensor, mask: Tensor) -> Tensor:
+    """`x`, (..., features, batch) and zero in its gaps, with the gaps filled.
+
+    Each row has its own system, P[gaps, gaps] mean = -P[gaps, observed] x. A few preconditioned
+    conjugate-gradient steps solve them all with shared matrix products.
+    """
+    scale = precision.diagonal().rsqrt()[:, None]
+    unit = (precision * scale * scale.T).expand(len(x), -1, -1)
+    gaps = 1 - mask
+    direction = residual = unit.bmm(x / -scale).mul_(gaps)
+    size = (residual * residual).sum(1, keepdim=True)
+    mean = torch.zeros_like(x)
+    for _ in range(ITERATIONS):
+        pushed = unit.bmm(direction).mul_(gaps)
+        step = size / (direction * pushed).sum(1, keepdim=True).add_(1e-12)
+        mean.addcmul_(direction, step)
+        residual = torch.addcmul(residual, pushed, step, value=-1)
+        before, size = size, (residual * residual).sum(1, keepdim=True)
+        direction = torch.addcmul(residual, direction, size / before.add_(1e-12))
+    return torch.addcmul(x, mean, scale)
+
+
+def fit_precision(features: Features, rng: np.random.Generator) -> Tensor:
+    """The inverse covariance of centred features with gaps, by stochastic EM.
+
+    The ridge grows with the features for each row, which keeps wide tables and columns with few
+    values from being overfitted.
+    """
+    width = features.shape[1]
+    rows = rng.permutation(len(features))[: max(MOST_CELLS // width, FEWEST_ROWS)]
+    known = (~np.isnan(features[rows])).sum(0)
+    ridge = torch.tensor(LEAST_RIDGE + width / np.maximum(known, 1)).diag()
+    x = torch.from_numpy(features[np.resize(rows, max(len(rows), FEWEST_ROWS))].T.copy())[None]
+    x, mask = x.nan_to_num(0), (x == x).float()
+    variance = (x * x).sum(2)[0] / mask.sum(2)[0].clamp(min=1)
+    covariance = variance.double().diag()
+    for _ in range(ROUNDS):
+        root = torch.linalg.cholesky(covariance + ridge)
+        draw = root.float() @ torch.from_numpy(rng.standard_normal(x.shape, np.float32))
+        precision = torch.cholesky_inverse(root).float()
+        filled = (draw + conditional_mean(precision, x - draw * mask, mask))[0]
+        filled *= (variance / (filled * filled).mean(1).clamp(min=1e-12)).sqrt()[:, None]
+        covariance = (filled @ filled.T).double() / filled.shape[1]
+    return torch.linalg.inv(covariance + ridge).float().contiguous()

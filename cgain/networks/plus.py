@@ -1,0 +1,84 @@
+"""The networks of Classifier-GAIN Plus. Tensors are (members, features, batch)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from cgain.networks.noise import Noise
+from cgain.networks.perceptron import Perceptron
+
+EDGES = (-9.0, -1.3, -0.6, 0.0, 0.6, 1.3, 9.0)  # of the pieces of a number, in normal scores
+
+
+@dataclass(frozen=True)
+class Layout:
+    features: int
+    numeric: int
+    generator_hidden: Sequence[int]
+    classifier_hidden: Sequence[int]
+    mask_input: bool
+
+
+class ResidualGenerator(nn.Module):
+    """Corrects the Gaussian layer's guess. It starts by changing nothing."""
+
+    def __init__(self, layout: Layout, noise: Noise) -> None:
+        super().__init__()
+        widths = [2 * layout.features, *layout.generator_hidden, layout.features]
+        self.layers = Perceptron(widths, 0.0, noise)
+        for last in list(self.layers.parameters())[-2:]:
+            nn.init.zeros_(last)
+
+    def forward(self, guess: Tensor, mask: Tensor) -> Tensor:
+        """x̂."""
+        gaps = 1 - mask
+        return torch.addcmul(guess, gaps, self.layers(guess, flags=gaps))
+
+
+class GatedClassifier(nn.Module):
+    """A perceptron on each feature's value, the pieces of that value, and whether it is a gap."""
+
+    edges: Tensor
+
+    def __init__(self, layout: Layout, dropout: float, noise: Noise) -> None:
+        super().__init__()
+        self.layout, self.noise, self.keep = layout, noise, 1 - dropout
+        members, first = len(noise.streams), layout.classifier_hidden[0]
+        inputs = 2 * layout.features + (len(EDGES) - 1) * layout.numeric
+        self.gate = nn.Parameter(torch.ones(members, 2, layout.features))  # values, then gaps
+        self.weight = nn.Parameter(noise.initial(inputs**-0.5, first, inputs))
+        self.bias = nn.Parameter(noise.initial(inputs**-0.5, first, 1))
+        self.layers = Perceptron([*layout.classifier_hidden, 1], dropout, noise)
+        self.register_buffer("prior", torch.zeros(members, 1, 1))
+        self.register_buffer("edges", torch.tensor(EDGES)[:, None, None], persistent=False)
+
+    def forward(self, completed: Tensor, mask: Tensor) -> Tensor:
+        """The logit of ŷ, as (members, 1, batch)."""
+        features, numeric = self.layout.features, self.layout.numeric
+        low, high = self.edges[:-1], self.edges[1:]
+        pieces = completed.detach()[:, None, :numeric].clamp(low, high)
+        pieces = pieces.sub_(low.clamp(min=0) + high.clamp(max=0)).flatten(1, 2)
+        others = torch.cat([pieces, (1 - mask) * self.layout.mask_input], 1)
+        # Gating the weights, not the inputs, spares the gradient of every input but x̂.
+        value, gap = self.gate.unbind(1)
+        gates = torch.cat([value, value[:, :numeric].repeat(1, len(low)), gap], 1)
+        direct, rest = (self.weight * gates[:, None]).tensor_split([features], 2)
+        hidden = torch.baddbmm(self.bias, direct, completed).baddbmm_(rest, others).relu_()
+        if self.training and self.keep < 1:
+            hidden = hidden * self.noise.bernoulli(self.keep, *hidden.shape[1:]) / self.keep
+        return self.layers(hidden) + self.prior
+
+
+class Members(nn.Module):
+    """Each member's generator and classifier."""
+
+    def __init__(self, layout: Layout, dropout: float, noise: Noise) -> None:
+        super().__init__()
+        self.layout = layout
+        self.generator = ResidualGenerator(layout, noise)
+        self.classifier = GatedClassifier(layout, dropout, noise)
+
+    def forward(self, guess: Tensor, mask: Tensor) -> Tensor:
+        return self.classifier(self.generator(guess, mask), mask)
