@@ -8,19 +8,27 @@ from pathlib import Path
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path beside `path`, which takes its place if the block succeeds."""
+def replacing(path: Path, *, locked: bool = False) -> Iterator[Path]:
+    """Yield a scratch path beside `path`, which takes its place if the block succeeds.
+
+    A caller that has `locked` other writers out always gets the same scratch path, so what a killed
+    process left there is cleared by the next attempt.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid.uuid4().hex}.partial")
+    scratch = path.with_name(f".{path.name if locked else uuid.uuid4().hex}.partial")
     try:
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
         scratch.replace(path)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(scratch)):
+            error.filename = str(path)  # the name that the user knows
+        raise
     finally:
         scratch.unlink(missing_ok=True)
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    with replacing(path) as scratch:
+def write_atomically(path: Path, content: bytes, *, locked: bool = False) -> None:
+    with replacing(path, locked=locked) as scratch:
         scratch.write_bytes(content)

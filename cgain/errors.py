@@ -1,5 +1,6 @@
 """The errors that users are meant to read."""
 
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -17,6 +18,16 @@ def suggestion(wrong: str, known: Iterable[str]) -> str:
     by_lower = {name.lower(): name for name in known}
     near = get_close_matches(wrong.lower(), by_lower, n=1)
     return f' Did you mean "{by_lower[near[0]]}"?' if near else ""
+
+
+def file_trouble(error: OSError) -> str:
+    place = f"{error.filename}: " if error.filename else ""
+    advice = ""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        advice = " Free some space."
+    elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        advice = " Fix the permissions, or choose another place."
+    return f"{place}{error.strerror or error}.{advice}"
 
 
 def require(holds: bool, setting: str, value: object, expected: str) -> None:

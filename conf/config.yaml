@@ -2,6 +2,7 @@ defaults:
   - _self_
   - data: simulated
   - model: classifier_gain
+  - hydra/launcher_defaults: null  # follows hydra/launcher
   - experiment: null
   - override hydra/launcher: joblib
   - override hydra/hydra_logging: none

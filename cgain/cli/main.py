@@ -8,23 +8,24 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from cgain.errors import InputError, TrainingError, suggestion
+from cgain.errors import InputError, TrainingError, file_trouble, suggestion
+from cgain.experiment import stopping
 
 COMMANDS = ("compare", "fit", "predict", "impute", "report", "download", "simulate")
 
 
-class Terminated(BaseException):
-    """SIGTERM. Not an Exception, so that nothing on the way up mistakes it for a failed run."""
-
-
 def main() -> NoReturn:
-    signal.signal(signal.SIGTERM, _terminate)
+    stopping.listen()
     sys.exit(exit_status(sys.argv[1:]))
 
 
 def exit_status(words: Sequence[str]) -> int:
     try:
-        return _dispatch(list(words))
+        try:
+            return _dispatch(list(words))
+        finally:
+            stopping.stop_listening()
+            stopping.raise_if_stopped()  # it outranks whatever error it caused
     except InputError as error:
         return _stop(2, str(error))
     except TrainingError as error:
@@ -35,17 +36,15 @@ def exit_status(words: Sequence[str]) -> int:
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError, FileExistsError) as error:
         return _stop(2, f"{error.filename}: {error.strerror}.")
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        advice = "Free some space or fix the permissions, then run the same command."
-        return _stop(1, f"{place}{error.strerror or error}. Nothing finished is lost. {advice}")
+        return _stop(1, f"{file_trouble(error)} Nothing finished is lost: run the command again.")
     except MemoryError:
         return _stop(
             1, "Out of memory. Nothing finished is lost. Try fewer rows, seeds or workers."
         )
-    except KeyboardInterrupt:
-        return _stop(130, "Interrupted. Nothing finished is lost; a sweep resumes if run again.")
-    except Terminated:
-        return _stop(143, "Terminated. Nothing finished is lost; a sweep resumes if run again.")
+    except stopping.Stopped as stop:
+        what = "Interrupted" if stop.signal_number == signal.SIGINT else "Terminated"
+        advice = "Nothing finished is lost; a sweep resumes if run again."
+        return _stop(128 + stop.signal_number, f"{what}. {advice}")
 
 
 def _dispatch(words: list[str]) -> int:
@@ -79,10 +78,6 @@ def _top_parser(description: str, settings: str) -> argparse.ArgumentParser:
 
         parser.add_argument("--version", action="version", version=f"cgain {version('cgain')}")
     return parser
-
-
-def _terminate(*_: object) -> NoReturn:
-    raise Terminated
 
 
 def _stop(status: int, message: str) -> int:

@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cgain.experiment.processes import use_one_thread
+
 if TYPE_CHECKING:
     from cgain.data.cohort import Cohort
     from cgain.data.settings import DataSettings
@@ -65,6 +67,7 @@ def run_sweep(
     multirun: bool = True,
     config_dir: Path | None = None,
 ) -> int:
+    use_one_thread()
     from cgain.config.compose import compose_sweep
     from cgain.config.launch import launch
     from cgain.experiment.sweep import plan_sweep

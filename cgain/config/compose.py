@@ -78,6 +78,11 @@ def compose_sweep(
     if len(experiment) > 1:
         raise InputError("experiment takes one name. Run each in turn, with the same out=.")
     base = configs.compose([*experiment, *for_hydra])
+    if base.hydra.runtime.choices["hydra/launcher"] == "submitit_slurm":
+        # A defaults list cannot refer to the launcher, which Hydra chooses later.
+        base = configs.compose([*experiment, "hydra/launcher_defaults=submitit_slurm", *for_hydra])
+    workers = base.hydra.launcher.get("n_jobs")
+    require(workers != 0, "hydra.launcher.n_jobs", workers, "a count, or -1 for every core")
     named = [f"{key}={values}" for key, values in (base.hydra.sweeper.params or {}).items()]
     axes = parse(named, configs, multirun=True)[0] | axes
 

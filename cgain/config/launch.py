@@ -1,7 +1,11 @@
 """Handing a sweep's jobs to the Hydra launcher that the user chose."""
 
 import os
-from dataclasses import dataclass
+import signal
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from hydra.core.plugins import Plugins
 from hydra.types import HydraContext
@@ -9,52 +13,85 @@ from omegaconf import DictConfig
 
 from cgain.config.compose import Request
 from cgain.errors import TrainingError
-from cgain.experiment.worker import THREAD_VARIABLES, Failure, Worker, follow
+from cgain.experiment.processes import follow, workers_that_fit
+from cgain.experiment.worker import Failure, Worker
+
+Outcomes = list[Failure | None]
 
 
-@dataclass(frozen=True)
-class _Task:
-    """A launcher's job is only a number: the settings travel as data, not as overrides."""
+def launch(request: Request, worker: Worker) -> Outcomes:
+    settings = request.launcher_config.hydra.launcher
+    if "n_jobs" in settings:
+        return _on_this_machine(request, worker)
+    if "submitit_folder" in settings:
+        from cgain.config.cluster import ending_on_request, submitted
 
-    worker: Worker
-    local_parent: int | None
-
-    def __call__(self, config: DictConfig) -> Failure | None:
-        if self.local_parent:
-            follow(self.local_parent)
-        return self.worker(config.job)
+        with submitted(settings, worker.out):
+            return _run(_launcher(request, ending_on_request(worker)), worker)
+    return _run(_launcher(request, worker), worker)
 
 
-def launch(request: Request, worker: Worker) -> list[Failure | None]:
+def _launcher(request: Request, run_job: Callable[[int], Failure | None]) -> Any:
     from hydra._internal.callbacks import Callbacks
-    from joblib import effective_n_jobs
-    from joblib.externals.loky.process_executor import TerminatedWorkerError
+
+    def task(config: DictConfig) -> Failure | None:
+        return run_job(config.job)
 
     config = request.launcher_config
-    settings = config.hydra.launcher
-    local = "n_jobs" in settings
-    if local:
-        settings.n_jobs = min(effective_n_jobs(settings.n_jobs), len(worker.jobs))
-        settings.batch_size = 1
-    elif "submitit_folder" in settings:
-        # Results come back through this folder, so it must be on the shared disk.
-        settings.submitit_folder = str(worker.out / ".submitit" / "%j").replace("${", r"\${")
-    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
-
     context = HydraContext(config_loader=request.configs.loader, callbacks=Callbacks(config))
-    task = _Task(worker, os.getpid() if local else None)
-    launcher = Plugins.instance().instantiate_launcher(context, task, config)
-    lost: tuple[type[Exception], ...] = (TerminatedWorkerError,)
-    if "submitit_folder" in settings:
-        from submitit.core.utils import UncompletedJobError
+    return Plugins.instance().instantiate_launcher(context, task, config)
 
-        lost = (UncompletedJobError,)
-    try:
-        results = launcher.launch([[f"+job={index}"] for index in range(len(worker.jobs))], 0)
-    except lost as error:
-        raise TrainingError(
-            "a worker was killed or cancelled, perhaps for lack of memory or time. Finished runs "
-            "are kept: run the same command to resume"
-            + (", with hydra.launcher.n_jobs=1 if memory is short." if local else ".")
-        ) from error
+
+def _run(launcher: Any, worker: Worker) -> Outcomes:
+    """A launcher's job is only a number: the settings travel as data, not as overrides."""
+    results = launcher.launch([[f"+job={index}"] for index in range(len(worker.jobs))], 0)
     return [result.return_value for result in results]
+
+
+def _on_this_machine(request: Request, worker: Worker) -> Outcomes:
+    from joblib import effective_n_jobs  # it heeds CPU affinity and a container's quota
+    from joblib.externals.loky.process_executor import TerminatedWorkerError
+
+    asked = request.launcher_config.hydra.launcher.n_jobs
+    count = min(effective_n_jobs(asked), len(worker.jobs))
+    if asked < 0:
+        all_on_cpu = all(job.accelerator == "cpu" for job, _ in worker.jobs)
+        count = workers_that_fit(count, worker.most_cells, "cpu" if all_on_cpu else "auto")
+    launcher = _launcher(request, worker)
+    launcher.joblib |= {"n_jobs": count, "batch_size": 1}  # a batch could hold two long jobs
+    if count == 1:  # joblib then runs the jobs in this process
+        return _run(launcher, worker)
+
+    launcher.joblib |= {"initializer": follow, "initargs": (os.getpid(),)}
+    try:
+        with _children_deaf_to_ctrl_c(), warnings.catch_warnings():
+            # joblib replaces workers that have idled or grown, which loses nothing.
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+            return _run(launcher, worker)
+    except TerminatedWorkerError as error:
+        raise TrainingError(
+            "A worker was killed, perhaps for lack of memory. Finished runs are kept: run the same "
+            f"command to resume, with hydra.launcher.n_jobs={count // 2} if memory is short."
+        ) from error
+
+
+@contextmanager
+def _children_deaf_to_ctrl_c() -> Iterator[None]:
+    """Until `follow` has run, a starting worker would answer it with a traceback.
+
+    Children inherit this thread's mask. The signal still reaches us, through the display's thread.
+    """
+    if os.name != "posix":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    from joblib.externals.loky.backend import resource_tracker as lokys_tracker
+
+    for tracker in (resource_tracker, lokys_tracker):  # starting one would clear the mask
+        tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -55,7 +55,7 @@ class Configs:
 def _check_config_dir(folder: Path) -> None:
     if not folder.is_dir():
         raise InputError(f"--config-dir: there is no folder {folder}.")
-    for ours in CONF.glob("*/*.yaml"):
+    for ours in CONF.rglob("*.yaml"):
         theirs = folder / ours.relative_to(CONF)
         if theirs.exists() and not theirs.samefile(ours):  # Hydra would pass over it in silence
             raise InputError(f"{theirs} has the name of one of cgain's own configs. Rename it.")

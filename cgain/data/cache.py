@@ -77,7 +77,8 @@ def _read(path: Path) -> Arrays | None:
 def _write(path: Path, arrays: Arrays) -> None:
     content = io.BytesIO()
     np.savez(content, **arrays)
-    write_atomically(path, hashlib.sha256(content.getbuffer()).digest() + content.getvalue())
+    entry = hashlib.sha256(content.getbuffer()).digest() + content.getvalue()
+    write_atomically(path, entry, locked=True)
 
 
 def _evict_least_used(folder: Path) -> None:

@@ -1,13 +1,11 @@
 """One data set, model and missing rate, with all its seeds."""
 
-import hashlib
-import json
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from cgain.data.settings import DataSettings, MissingSettings, SplitSettings
 from cgain.methods.interface import Method
-from cgain.store.run import Plan
+from cgain.store.run import Plan, key_of
 
 # Raise it when the splits, masks, protocols or shared training start to give other results.
 ALGORITHM = 1
@@ -40,8 +38,7 @@ class Job:
             **{f"split.{name}": value for name, value in asdict(self.split).items()},
             **{f"model.{name}": value for name, value in self.method_settings.items()},
         }
-        key = hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:20]
-        return Plan(key, settings, self.seeds, command)
+        return Plan(key_of(settings), settings, self.seeds, command)
 
     @property
     def label(self) -> str:

@@ -2,16 +2,17 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+FOLDER = ".progress"  # a file for each key, so a sweep also sees a job that another is running
 INTERVAL = 0.5
 
 
 class Reporter:
-    def __init__(self, folder: Path, key: str) -> None:
-        self.path = folder / key
+    def __init__(self, out: Path, key: str) -> None:
+        self.path = out / FOLDER / key
         self.last = 0.0
 
     def report(self, share: float) -> None:
@@ -24,12 +25,20 @@ class Reporter:
 
     def _write(self, share: float) -> None:
         with suppress(OSError):  # progress is never worth a run
+            self.path.parent.mkdir(exist_ok=True)
             self.path.write_text(f"{share:.4f}")
+
+
+def forget(out: Path, keys: Iterable[str]) -> None:
+    with suppress(OSError):
+        for key in keys:
+            (out / FOLDER / key).unlink(missing_ok=True)
+        (out / FOLDER).rmdir()  # only if no other sweep is using it
 
 
 @contextmanager
 def displayed(
-    folder: Path, efforts: dict[str, float], on_finish: Callable[[], None]
+    out: Path, efforts: dict[str, float], on_finish: Callable[[], None]
 ) -> Iterator[None]:
     """A bar on a terminal; elsewhere, a line whenever a job ends. `efforts` is by key."""
     from rich.console import Console
@@ -43,35 +52,37 @@ def displayed(
         TimeElapsedColumn(),
         "{task.fields[left]}",
         console=console,
+        auto_refresh=False,
         transient=True,
-        disable=not console.is_terminal,
+        redirect_stdout=False,  # or a method's output would end up on standard error
+        disable=not console.is_interactive,
     )
-    task = bar.add_task(f"0/{len(efforts)} jobs", total=1, left="")
+    task = bar.add_task(f"0/{len(efforts)} jobs", total=1, left="starting")
     shares = dict.fromkeys(efforts, 0.0)
     stop = threading.Event()
-    started = time.monotonic()
 
     def poll() -> None:
         ended = 0
+        started = time.monotonic()
         while not stop.wait(INTERVAL):
-            for path in folder.iterdir():
-                with suppress(ValueError):  # caught while being written
-                    shares[path.name] = float(path.read_text())
+            _read_shares(out, shares)
             done = sum(efforts[key] * shares[key] for key in efforts) / sum(efforts.values())
+            if not done:  # loading libraries or waiting in a queue says nothing of the pace
+                started = time.monotonic()
             left = _time_left(time.monotonic() - started, done)
             ended, before = sum(share == 1 for share in shares.values()), ended
             count = f"{ended}/{len(efforts)} jobs"
-            bar.update(task, completed=done, description=count, left=left)
+            bar.update(task, completed=done, description=count, left=left, refresh=True)
             if ended > before:
                 on_finish()
                 if bar.disable and ended < len(efforts):
                     console.print(f"{count}, {left}", highlight=False)
 
     thread = threading.Thread(target=poll, daemon=True)
-    if not bar.disable:
-        bar.start()
     thread.start()
     try:
+        if not bar.disable:
+            bar.start()
         yield
     finally:
         stop.set()
@@ -80,8 +91,18 @@ def displayed(
             bar.stop()
 
 
+def _read_shares(out: Path, shares: dict[str, float]) -> None:
+    for path in (out / FOLDER).glob("*"):
+        if shares.get(path.name, 1) < 1:
+            with suppress(OSError, ValueError):  # caught while being written or removed
+                shares[path.name] = float(path.read_text())
+
+
 def _time_left(elapsed: float, done: float) -> str:
-    if done < 0.02:
+    if not done:
+        return "starting"
+    if done < 0.02 and elapsed < 30:
         return "estimating the time left"
     minutes, seconds = divmod(round(elapsed * (1 - done) / done), 60)
-    return f"about {minutes}:{seconds:02} left"
+    hours, minutes = divmod(minutes, 60)
+    return f"about {hours}:{minutes:02}:{seconds:02} left"

@@ -1,6 +1,5 @@
 """Checking a grid of jobs, and running those that the store lacks."""
 
-import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 from cgain.data.cohort import Cohort
 from cgain.errors import InputError
 from cgain.experiment.job import Job
-from cgain.experiment.progress import displayed
+from cgain.experiment.progress import displayed, forget
 from cgain.experiment.worker import Failure, Worker, cohort_for, seeds_done
 from cgain.store.folder import Store
 from cgain.store.run import Contents, Plan
@@ -22,9 +21,11 @@ class Sweep:
     store: Store
     keys: set[str]
     pending: list[tuple[Job, Plan]]  # the longest first, so that no worker idles at the end
+    most_cells: int
 
     def run(self, launch: Launch) -> list[Failure]:
         outcomes = []
+        forget(self.store.path, self.keys)  # what a killed sweep left
         if self.pending:
             for _, plan in self.pending:
                 self.store.announce(plan)
@@ -46,18 +47,16 @@ class Sweep:
         )
 
     def _launch(self, launch: Launch) -> list[Failure | None]:
-        efforts = {plan.key: job.method.effort for job, plan in self.pending}
+        efforts = {plan.key: job.method.effort * job.seeds for job, plan in self.pending}
         out = self.store.path.absolute()
-        with (
-            tempfile.TemporaryDirectory(
-                prefix=".progress-", dir=out, ignore_cleanup_errors=True
-            ) as folder,
-            displayed(Path(folder), efforts, self._update_results),
-        ):
-            return launch(Worker(self.pending, out, Path(folder)))
+        try:
+            with displayed(out, efforts, self._update_results):
+                return launch(Worker(self.pending, out, self.most_cells))
+        finally:
+            forget(out, efforts)
 
     def _update_results(self) -> None:
-        with suppress(OSError):  # it must not hide the fault that is being reported
+        with suppress(OSError, InputError):  # it must not hide the fault that is being reported
             self.store.write_results()
 
 
@@ -70,6 +69,7 @@ def plan_sweep(
     store = Store(out)
     keys, introduced, checked = set(), set(), set()
     pending: dict[str, tuple[Job, Plan]] = {}
+    most_cells = 0
     for job in sorted(jobs, key=lambda job: (repr(job.data), job.seeds)):
         cohort = cohort_for(job.data)
         if cohort.digest not in introduced:
@@ -79,10 +79,12 @@ def plan_sweep(
         keys.add(plan.key)
         if seeds_done(job, store.find(plan.key)) < job.seeds:
             pending[plan.key] = job, plan
+            most_cells = max(most_cells, cohort.values.size * job.split.folds)
             if (rows := (cohort.digest, job.protocol, repr(job.split))) not in checked:
                 checked.add(rows)
                 _check(job, cohort)
-    return Sweep(store, keys, sorted(pending.values(), key=lambda pair: -pair[0].method.effort))
+    longest_first = sorted(pending.values(), key=lambda pair: -pair[0].method.effort)
+    return Sweep(store, keys, longest_first, most_cells)
 
 
 def _check(job: Job, cohort: Cohort) -> None:

@@ -1,9 +1,5 @@
 """What a launcher runs for each job, in this process or another."""
 
-import os
-import signal
-import threading
-import time
 import traceback
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,14 +8,15 @@ from pathlib import Path
 from cgain.data.cohort import Cohort
 from cgain.data.settings import DataSettings
 from cgain.data.sources import load_cohort
-from cgain.errors import InputError, TrainingError
+from cgain.errors import InputError, TrainingError, file_trouble
 from cgain.experiment.job import Job
+from cgain.experiment.processes import use_one_thread
 from cgain.experiment.progress import Reporter
+from cgain.experiment.stopping import raise_if_stopped
 from cgain.store.folder import Store
 from cgain.store.run import Plan, Run
 from cgain.training.context import Context
 
-THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 _loaded: dict[str, Cohort] = {}
 
 
@@ -53,30 +50,31 @@ def seeds_done(job: Job, run: Run | None) -> int:
 class Worker:
     jobs: list[tuple[Job, Plan]]
     out: Path
-    progress_folder: Path
+    most_cells: int  # of any job's table, times its folds
 
     def __call__(self, index: int) -> Failure | None:
         """Never raises for a job's sake: the launchers would drop the jobs that follow."""
         job, plan = self.jobs[index]
         store = Store(self.out)
-        reporter = Reporter(self.progress_folder, plan.key)
+        reporter = Reporter(self.out, plan.key)
+        failure = None
         try:
             with store.lock(plan.key):
                 self._complete(job, plan, store, reporter)
         except Exception as error:
+            raise_if_stopped()  # a library may have turned the signal into this error
             failure = Failure(job.label, _reason(error), isinstance(error, InputError))
             with suppress(OSError):  # on a full disk the returned failure is the only record
                 store.announce(plan, failure.reason)
-            return failure
-        finally:
-            reporter.finish()
-        return None
+        reporter.finish()
+        return failure
 
     def _complete(self, job: Job, plan: Plan, store: Store, reporter: Reporter) -> None:
         earlier = store.find(plan.key)
         done = seeds_done(job, earlier)
         if done >= job.seeds:  # another sweep has finished it meanwhile
             return
+        use_one_thread()
         from threadpoolctl import threadpool_limits
 
         from cgain.experiment.evaluation import evaluate, joined
@@ -94,32 +92,18 @@ class Worker:
             progress=reporter.report,
         )
         seeds = range(done, max(job.seeds, len(earlier.scores) if earlier else 0))
-        # One thread for each job, so that results do not depend on how many run side by side.
-        os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
-        with threadpool_limits(1):
+        with threadpool_limits(1):  # for the libraries that were already loaded
             run = evaluate(job, plan, cohort, seeds, context)
         store.save(joined(earlier, run) if earlier and done else run)
-
-
-def follow(parent: int) -> None:
-    """In a local worker: leave Ctrl-C to the parent, and end when it does, however it ends."""
-    if os.getpid() == parent or signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
-        return
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def _reason(error: Exception) -> str:
     if isinstance(error, InputError | TrainingError):
         return str(error)
+    if isinstance(error, MemoryError):
+        return "out of memory. Try fewer rows, seeds or workers."
     if isinstance(error, OSError):
-        return f"{error.strerror or error}. Free some space or fix the folder's permissions."
+        return file_trouble(error)
     # Only the first line: libraries print the offending rows below it.
     first_line = str(error).partition("\n")[0][:200]
     place = traceback.extract_tb(error.__traceback__)[-1]

@@ -1,6 +1,7 @@
 """A results folder, which any number of sweeps and workers may share."""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from filelock import FileLock
 from cgain.atomic import write_atomically
 from cgain.errors import InputError
 from cgain.store.results_csv import results_csv
-from cgain.store.run import Contents, Plan, Run, Unfinished
+from cgain.store.run import Contents, Plan, Run, Unfinished, key_of
 from cgain.store.run_file import FORMAT, DamagedError, decode, encode
 from cgain.store.variants import IDENTITY
 
@@ -28,10 +29,13 @@ class Store:
 
     def announce(self, plan: Plan, failure: str | None = None) -> None:
         record = {"format": FORMAT, "plan": asdict(plan), "failure": failure}
-        write_atomically(self.runs / f"{plan.key}.json", json.dumps(record, indent=1).encode())
+        with self.lock("plans"):
+            content = json.dumps(record, indent=1).encode()
+            write_atomically(self.runs / f"{plan.key}.json", content, locked=True)
 
     def save(self, run: Run) -> None:
-        write_atomically(self._file(run.plan.key), encode(run))
+        """Hold the key's lock."""
+        write_atomically(self._file(run.plan.key), encode(run), locked=True)
 
     def find(self, key: str) -> Run | None:
         """The finished run, or None if there is none or its file is damaged."""
@@ -59,13 +63,11 @@ class Store:
 
     def unfinished(self, key: str) -> Unfinished | None:
         run = self.find(key)
-        try:
-            record = json.loads((self.runs / f"{key}.json").read_bytes())
-            plan, failure = Plan(**record["plan"]), record["failure"]
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
+        plan, failure = self._announced(key)
+        if plan is None:
             if not self.is_damaged(key):
                 return None
-            plan, failure = Plan(key, dict.fromkeys(IDENTITY, "?") | {"rate": 0.0}, 0, ""), None
+            plan = Plan(key, dict.fromkeys(IDENTITY, "?") | {"rate": 0.0}, 0, "")
         if run and len(run.scores) >= plan.seeds:
             return None
         if failure:
@@ -76,7 +78,16 @@ class Store:
 
     def write_results(self) -> None:
         with self.lock("results"):  # or a slower sweep could replace it with an older one
-            write_atomically(self.path / "results.csv", results_csv(self.read().runs))
+            write_atomically(self.path / "results.csv", results_csv(self.read().runs), locked=True)
+
+    def _announced(self, key: str) -> tuple[Plan | None, str | None]:
+        """What was asked for and why it failed, unless that record is absent or damaged."""
+        with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+            record = json.loads((self.runs / f"{key}.json").read_bytes())
+            plan = Plan(**record["plan"])
+            if plan.key == key == key_of(plan.settings) and isinstance(plan.seeds, int):
+                return plan, record["failure"]
+        return None, None
 
     def _file(self, key: str) -> Path:
         return self.runs / f"{key}.safetensors"

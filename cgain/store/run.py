@@ -1,5 +1,7 @@
 """What is kept of one setting."""
 
+import hashlib
+import json
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -7,6 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cgain.schema import Flags, Indices
+
+
+def key_of(settings: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:20]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Results folders made by hand, with risks of known skill."""
 
-import hashlib
-
 import numpy as np
 from scipy.special import expit
 
@@ -10,7 +8,7 @@ from cgain.data.describe import describe_cohort, describe_imputations, describe_
 from cgain.data.fold import Fold, Part
 from cgain.metrics import fold_scores
 from cgain.schema import Column
-from cgain.store.run import Contents, Plan, Predictions, Run
+from cgain.store.run import Contents, Plan, Predictions, Run, key_of
 
 PAPER_MODELS = ("classifier_gain", "simple", "mice", "gain")
 AWKWARD = ("<script>alert(1)</script>", "=1+1", "a|b", "50%_$x$", "[ΔpH] \\input{x} ≥ 乳酸")
@@ -41,8 +39,7 @@ def make_plan(model="simple", rate=0.0, data="table", protocol="native", seeds=2
         "split.seed": 0,
         "missing.seed": 0,
     } | more
-    key = hashlib.sha256(repr(settings).encode()).hexdigest()[:16]
-    return Plan(key, settings, seeds, f"cgain -m data={data} seeds=2")
+    return Plan(key_of(settings), settings, seeds, f"cgain -m data={data} seeds=2")
 
 
 def make_predictions(skill, rows=300, seeds=2, folds=2, noise=0, wobble=0.2):
