@@ -105,7 +105,9 @@ def compose_sweep(
     return Request(jobs, Path(settings.out).expanduser(), configs, base)
 
 
-def compose_method(name: str, overrides: list[str]) -> tuple[Method, str]:
+def compose_method(
+    name: str, overrides: list[str], config_dir: Path | None = None
+) -> tuple[Method, str]:
     """One method with the defaults for users' tables, and its accelerator."""
     for override in overrides:
         if not override.lstrip("+").startswith(("model.", "trainer.accelerator=")):
@@ -113,7 +115,7 @@ def compose_method(name: str, overrides: list[str]) -> tuple[Method, str]:
                 f'"{override}" has no effect on one model. Its settings are model.NAME=VALUE and '
                 "trainer.accelerator."
             )
-    (job,) = compose_sweep(["data=table", f"model={name}", *overrides], multirun=False).jobs
+    (job,) = compose_sweep(["data=table", f"model={name}", *overrides], False, config_dir).jobs
     return job.method, job.accelerator
 
 
