@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from cgain.cli.table_options import add_cohort_options, data_settings
+from cgain.experiment.processes import use_one_thread
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    use_one_thread()
     from cgain.cli.overview import overview
     from cgain.cli.sweep import run_sweep
     from cgain.data.table import read_table_cohort
@@ -35,9 +37,24 @@ def run(arguments: argparse.Namespace) -> int:
 
     data = data_settings(arguments)
     print(overview(read_table_cohort(data, COMMAND)), flush=True)
-    overrides = ["experiment=compare", *arguments.overrides]
-    return run_sweep(overrides, data=data, out=arguments.out, command=_command(), report=True)
+    status = run_sweep(
+        ["experiment=compare", *arguments.overrides],
+        data=data,
+        out=arguments.out,
+        command=shlex.join(["cgain", *sys.argv[1:]]),
+        report=True,
+        config_dir=arguments.config_dir,
+    )
+    if not status:
+        print(f"\nTo save a model (--model chooses the method):\n  {_fit_command(arguments)}")
+    return status
 
 
-def _command() -> str:
-    return shlex.join(["cgain", *sys.argv[1:]])
+def _fit_command(arguments: argparse.Namespace) -> str:
+    """`cgain fit`, reading the table just as this command did."""
+    words = ["cgain", "fit", arguments.file]
+    for name in ("target", "positive", "id", "drop", "type", "missing", "decimal", "sheet"):
+        given = getattr(arguments, name)
+        for value in [given] if isinstance(given, str) else given or []:
+            words += [f"--{name}={value}"] if value.startswith("-") else [f"--{name}", value]
+    return shlex.join([*words, "--out", "model.cgain"])

@@ -1,12 +1,14 @@
 """Train a model on your table, and save it."""
 
 import argparse
+import shlex
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cgain.cli.table_options import add_cohort_options, check_output_file, data_settings
-from cgain.errors import InputError, require, suggestion
+from cgain.errors import InputError, require
+from cgain.experiment.processes import use_one_thread
 
 if TYPE_CHECKING:
     from cgain.data.cohort import Cohort
@@ -62,8 +64,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    use_one_thread()
     from cgain.cli.overview import overview
-    from cgain.config.compose import compose_method
     from cgain.data.table import read_table_cohort
     from cgain.estimators.model_file import is_model_file, save_model
     from cgain.estimators.trained import Outcome, Trained
@@ -74,8 +76,7 @@ def run(arguments: argparse.Namespace) -> int:
     check_output_file(out, Path(arguments.file))
     if out.exists() and out.stat().st_size and not is_model_file(out):
         raise InputError(f"{out}: it exists and is not a saved model. Give another --out.")
-    name, overrides = _choose_method(arguments.model, arguments.overrides)
-    method, accelerator = compose_method(name, overrides)
+    name, method, accelerator = _choose_method(arguments)
     cohort = read_table_cohort(data_settings(arguments), COMMAND)
     print(overview(cohort), flush=True)
     trained = Trained(
@@ -89,29 +90,35 @@ def run(arguments: argparse.Namespace) -> int:
         inputs=tuple(column.name for column in cohort.schema),
     )
     save_model(trained, out)
-    print(f"Saved {name} as {out}. Apply it with `cgain predict` or `cgain impute`.")
+    print(f"Saved {name} as {out}. For the risks of new patients, or to fill their gaps:")
+    for command, result in (("predict", "risks.csv"), ("impute", "filled.csv")):
+        print(f"  {shlex.join(['cgain', command, str(out), 'FILE', '--out', result])}")
     return 0
 
 
-def _choose_method(name: str, overrides: list[str]) -> tuple[str, list[str]]:
-    """`model=NAME`, as a sweep spells it, is another way to say `--model NAME`."""
+def _choose_method(arguments: argparse.Namespace) -> tuple[str, "Method", str]:
+    """The name under which its models are saved, the method, and its accelerator."""
+    from cgain.config.compose import compose_method
     from cgain.estimators.trained import IMPUTER, SAVABLE
 
-    chosen = [override for override in overrides if override.startswith("model=")]
-    name = chosen[-1].removeprefix("model=") if chosen else name
+    # `model=NAME`, as a sweep spells it, is another way to say `--model NAME`.
+    chosen = [word for word in arguments.overrides if word.startswith("model=")]
+    name = chosen[-1].removeprefix("model=") if chosen else arguments.model
     savable = [known for known in SAVABLE if known != IMPUTER]
+    only_ours = f"`fit` saves only cgain's own networks: {', '.join(savable)}."
     if name in _IN_SCIKIT_LEARN:
         code = "".join(f"\n    {line}" for line in _IN_SCIKIT_LEARN[name])
         raise InputError(
-            f"{name} is a scikit-learn object, and `fit` saves only cgain's own networks: "
-            f"{', '.join(savable)}. For a model of that kind in Python, with X in numbers:\n{code}"
+            f"{name} is a scikit-learn object, and {only_ours} "
+            f"For a model of that kind in Python, with X in numbers:\n{code}"
         )
-    if name not in savable:
-        raise InputError(
-            f'There is no model "{name}" to fit.{suggestion(name, savable)} '
-            f"The choices are {', '.join(savable)}."
-        )
-    return name, [override for override in overrides if override not in chosen]
+    overrides = [word for word in arguments.overrides if word not in chosen]
+    method, accelerator = compose_method(name, overrides, arguments.config_dir)
+    # Your own YAML may give one of our networks another name.
+    saved_as = type(method).__module__.removeprefix("cgain.methods.")
+    if saved_as not in savable:
+        raise InputError(f"{name} cannot be saved: {only_ours} Fit it in Python instead.")
+    return saved_as, method, accelerator
 
 
 def _train_with_progress(

@@ -3,6 +3,9 @@
 import argparse
 
 from cgain.cli.applying import add_applying_options, open_model, read_patients
+from cgain.experiment.processes import use_one_thread
+
+_BLOCK = 32_768
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -11,14 +14,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    use_one_thread()
     from cgain.tables.wording import counted
     from cgain.tables.write import write_filled
 
     trained = open_model(arguments)
     table, matched = read_patients(arguments, trained)
-    full = trained.model.impute(matched.values)
-    assert full is not None
-    write_filled(arguments.out, table, trained.schema, matched, full)
+    values = matched.values
+    for start in range(0, len(values), _BLOCK):  # in place: a copy would add a quarter to the peak
+        values[start : start + _BLOCK] = trained.model.impute(values[start : start + _BLOCK])
+    write_filled(arguments.out, table, trained.schema, matched, values)
     gaps = counted(int(matched.gaps.sum()), "gap")
     print(f"Wrote {counted(len(table), 'row')} to {arguments.out}, with {gaps} filled.")
     if others := len(table.columns) - len(trained.schema):

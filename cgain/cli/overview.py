@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from cgain.data.cohort import Cohort
+from cgain.data.simulated import mark_if_simulated
 from cgain.schema import Column
 from cgain.tables.wording import counted, excerpt, printable
 
@@ -13,8 +14,9 @@ _LEVELS_SHOWN = 6
 
 def overview(cohort: Cohort) -> str:
     rows, positives = len(cohort.outcome), int(cohort.outcome.sum())
+    name = cohort.source + " (simulated data)" * mark_if_simulated(cohort).simulated
     lines = [
-        f"{cohort.source}: {counted(rows, 'row')}, {counted(len(cohort.schema), 'feature')}.",
+        f"{name}: {counted(rows, 'row')}, {counted(len(cohort.schema), 'feature')}.",
         f'Outcome "{cohort.target}": "{cohort.positive}" is positive, in '
         f'{counted(positives, "row")} ({positives / rows:.1%}); "{cohort.negative}" is negative.',
     ]

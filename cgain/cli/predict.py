@@ -4,6 +4,7 @@ import argparse
 
 from cgain.cli.applying import add_applying_options, open_model, read_patients
 from cgain.errors import InputError
+from cgain.experiment.processes import use_one_thread
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    use_one_thread()
     from cgain.tables.categories import level_positions
     from cgain.tables.text import category_key
     from cgain.tables.wording import counted, printable

@@ -46,6 +46,7 @@ def add_cohort_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--drop", action="append", default=[], metavar="COL", help="leave a column out (repeatable)"
     )
+    parser.add_argument("--config-dir", type=Path, metavar="DIR", help="a folder of your own YAML")
     add_reading_options(parser)
 
 

@@ -1,6 +1,7 @@
 """A user's own table as a cohort."""
 
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +9,9 @@ import numpy as np
 from cgain.data.cohort import Cohort
 from cgain.data.settings import DataSettings
 from cgain.errors import InputError
-from cgain.schema import Indices
+from cgain.schema import Flags, Indices
 from cgain.tables.cells import Cells
-from cgain.tables.infer import Features, infer_features
+from cgain.tables.infer import NO_VALUES, Features, infer_features
 from cgain.tables.leaks import likely_leaks
 from cgain.tables.outcome import read_outcome
 from cgain.tables.patients import find_repeating_id, number_patients
@@ -67,15 +68,14 @@ def assemble_cohort(
     outcome, (negative, positive) = read_outcome(Cells(table, roles.target, rules), positive)
     labelled = ~np.isnan(outcome)
     kept = labelled & ~np.isnan(features.values).all(axis=1)
-    values, is_positive = (
-        features.values if kept.all() else features.values[kept],
-        outcome[kept] == 1,
-    )
+    is_positive = outcome[kept] == 1
     if is_positive.all() or not is_positive.any():
         raise table.error(
             f'the rows that have any measurement all have the same "{roles.target.name}". '
             "Both outcomes are needed."
         )
+    features = _of_rows(features, kept)
+    schema, values = features.schema, features.values
     notes = [*table.notes, *features.notes]
     groups, ids = None, None
     if roles.identifier is not None and roles.patients is not None:
@@ -90,11 +90,11 @@ def assemble_cohort(
     notes += [
         f'"{column}" is a likely leak: {evidence}. If it is not known at the time of '
         f"prediction, use {rules.wording.drop(column)}"
-        for column, evidence in likely_leaks(features.schema, values, is_positive).items()
+        for column, evidence in likely_leaks(schema, values, is_positive).items()
     ]
     return Cohort(
         name=name,
-        schema=features.schema,
+        schema=schema,
         values=values,
         outcome=is_positive,
         target=roles.target.name,
@@ -110,4 +110,18 @@ def assemble_cohort(
         source=Path(table.source).name,
         left_out=(*((c.name, why) for c, why in roles.set_aside.items()), *features.left_out),
         notes=tuple(notes),
+    )
+
+
+def _of_rows(features: Features, kept: Flags) -> Features:
+    """These rows, less any column that only the others fill: nothing could be learnt of it."""
+    known = ~np.isnan(features.values)[kept].all(axis=0)
+    if kept.all() and known.all():
+        return features
+    empty = ((column.name, NO_VALUES) for column in compress(features.schema, ~known))
+    return Features(
+        tuple(compress(features.schema, known)),
+        features.values[np.ix_(kept, known)],
+        (*features.left_out, *empty),
+        features.notes,
     )

@@ -4,11 +4,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from cgain.errors import InputError
 from cgain.estimators.base import TableClassifier, TableEstimator
 from cgain.estimators.inputs import as_frame
 from cgain.estimators.model_file import load_model
-from cgain.estimators.trained import IMPUTER
+from cgain.estimators.trained import IMPUTER, split_rows
 from cgain.methods.classifier_gain import ClassifierGAINMethod
 from cgain.methods.classifier_gain_plus import ClassifierGAINPlusMethod
 from cgain.methods.gain import GAINMethod
@@ -68,8 +70,8 @@ class GAINImputer(TableEstimator):
         if len(frame) < 2:
             raise InputError("X has 1 sample, which is too few to learn from.")
         features = self._learn_columns(frame, None)
-        context = Context(self.accelerator)
-        model = method.fit_imputer(features.schema, features.values, seed, context)
+        task = split_rows(features.schema, features.values, np.zeros(len(frame), bool), None, seed)
+        model = method.fit_imputer(task, seed, Context(self.accelerator))
         self._keep(method, seed, model, frame, features, None)
         return self
 

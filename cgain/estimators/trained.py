@@ -57,7 +57,17 @@ def train(
     seed: int,
     context: Context,
 ) -> Any:
-    """One model, by the sweep's own path: training rows, and development rows to choose on."""
+    """One model, by the sweep's own path."""
+    task = split_rows(schema, values, outcome, groups, seed)
+    if not len(task.development.rows):
+        raise InputError("There are too few patients: training needs at least two of one outcome.")
+    return method.fit([task], [seed], context)[0][0].model
+
+
+def split_rows(
+    schema: Schema, values: Values, outcome: Flags, groups: Indices | None, seed: int
+) -> Task:
+    """Training rows, and development rows to choose on."""
     patients = np.arange(len(values)) if groups is None else groups
 
     def part(rows: Indices) -> Part:
@@ -65,6 +75,8 @@ def train(
         return Part(own, own, outcome[rows], rows, patients[rows])
 
     kept, held = hold_out(outcome, groups, DEVELOPMENT_SHARE, seed)
-    if not len(held):
-        raise InputError("There are too few patients: training needs at least two of one outcome.")
-    return method.fit([Task(schema, part(kept), part(held))], [seed], context)[0][0].model
+    # A rare test must have a value in training, or there is no range to fill its gaps from.
+    observed = ~np.isnan(values)
+    only_held = observed[held][:, ~observed[kept].any(axis=0)]
+    needed = np.isin(patients[held], patients[held][only_held.any(axis=1)])
+    return Task(schema, part(np.union1d(kept, held[needed])), part(held[~needed]))

@@ -6,11 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from cgain.data.fold import Part
 from cgain.methods.interface import Fit, Method, Task
-from cgain.schema import Schema, Values
 from cgain.training.context import Context
 from cgain.training.replica import Replica
 from cgain.training.settings import AdversarialSettings, ClassifierSettings
@@ -20,7 +16,6 @@ if TYPE_CHECKING:
     from cgain.methods.search import Prepared, Trained
 
 GAIN_SHARE = 0.7  # of the time, for the progress display
-DEVELOPMENT_SHARE = 0.1
 
 
 @dataclass
@@ -47,20 +42,11 @@ class GAINMethod(AdversarialSettings, ClassifierSettings, Method):
 
         return fit_classifiers(tasks, list(map(prepare, tasks)), seeds, self, context, train_stack)
 
-    def fit_imputer(
-        self, schema: Schema, values: Values, seed: int, context: Context
-    ) -> NetworkModel:
-        """GAIN alone. The rate and epoch are chosen by the error on cells of held-out rows."""
+    def fit_imputer(self, task: Task, seed: int, context: Context) -> NetworkModel:
+        """GAIN alone. The rate and epoch are chosen by the error on cells of development rows."""
         from cgain.methods.search import prepare, search
 
-        def part(rows: np.ndarray) -> Part:
-            own = values[rows]
-            return Part(own, own, np.zeros(len(rows), bool), rows, rows)
-
-        order = np.random.default_rng(seed).permutation(len(values))
-        held, kept = np.split(order, [int(DEVELOPMENT_SHARE * len(order))])
-        fold = prepare(Task(schema, part(kept), part(held)))
-        return search([fold], [seed], self, context, self._train_gain)[0][0][0]
+        return search([prepare(task)], [seed], self, context, self._train_gain)[0][0][0]
 
     def _train_gain(
         self, folds: list[Prepared], replicas: list[Replica], context: Context

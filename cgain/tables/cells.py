@@ -1,6 +1,7 @@
 """The rules that make a cell a gap, a number or a category. Each distinct value is read once."""
 
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -11,10 +12,12 @@ from cgain.schema import Flags, Indices, Values
 from cgain.tables.numbers import Readings, matching, read_numbers
 from cgain.tables.rules import Rules
 from cgain.tables.table import RawColumn, Table, as_text
-from cgain.tables.text import category_key, fold, number_text, tidy
+from cgain.tables.text import TRUTH, category_key, fold, number_text, tidy
 from cgain.tables.wording import excerpt
 
-GAPS = ("", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "\\n", "?", ".")
+_FAILED_FORMULAS = ("#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!")
+GAPS = ("", "na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "\\n", "?", ".", *_FAILED_FORMULAS)
+_MOST_SPELLINGS = 50  # of yes and no; it spares a look at every value of a large column
 
 
 class Cells:
@@ -83,6 +86,11 @@ class Cells:
         return ~self.gap & ~self.readings.is_number
 
     @cached_property
+    def is_yes_or_no(self) -> bool:
+        held = np.flatnonzero(self.counts)
+        return len(held) < _MOST_SPELLINGS and all(self.keys[place] in TRUTH for place in held)
+
+    @cached_property
     def decimal_mark(self) -> str:
         """As stated; else as this column shows; else as the others do. 1,234 is never guessed."""
         if self.rules.decimal:
@@ -97,13 +105,13 @@ class Cells:
         if not ambiguous.any():
             return "."
         only_points = not matching(self.text.filter(ambiguous), ",").any()
-        if only_points and self.table.delimiter in (",", None):
-            return "."
-        marks = _marks_shown(self.table)
+        marks, delimiter = _marks_shown(self.table), self.table.delimiter
+        if only_points and delimiter == ",":  # there, "1,2" may be a list of ticked boxes
+            marks = {"."} if "." in marks or not marks else set()
+        elif only_points and delimiter != ";":
+            marks = marks or {"."}
         if len(marks) == 1:
-            return marks.pop()
-        if only_points and not marks and self.table.delimiter != ";":
-            return "."
+            return next(iter(marks))
         option = self.rules.wording.option
         raise self.error(
             ambiguous,
@@ -115,12 +123,7 @@ class Cells:
         """Each value as a number, NaN for gaps. Anything else is an error."""
         wording = self.rules.wording
         if self.is_word.any():
-            advice = f"use {wording.missing(self.first(self.is_word))}"
-            if may_retype:
-                advice += (
-                    f"; if the column holds categories, {wording.type(self.name, 'categorical')}"
-                )
-            raise self.error(self.is_word, f"is not a number. If it marks a gap, {advice}")
+            raise self.error(self.is_word, f"is not a number. {self._advice_on_word(may_retype)}")
         mark = self.decimal_mark
         numbers = self.readings.point if mark == "." else self.readings.comma
         numbers = np.where(self.gap, np.nan, numbers)
@@ -130,6 +133,17 @@ class Cells:
             advice = wording.missing(self.first(infinite))
             raise self.error(infinite, f"is infinity. If it marks a gap, use {advice}")
         return numbers
+
+    def _advice_on_word(self, may_retype: bool) -> str:
+        wording, word = self.rules.wording, self.first(self.is_word)
+        advice = f"If it marks a gap, use {wording.missing(word)}"
+        if may_retype:
+            advice += f"; if the column holds categories, {wording.type(self.name, 'categorical')}"
+        if any(map(str.isdigit, word)):
+            advice = f"Write it without units or remarks, and with any minus in front. {advice}"
+        if self.is_word[0] and self.counts[self.is_word].sum() == 1 < len(self.by_row):
+            advice = f"If that row holds units or a second header, delete it. {advice}"
+        return advice
 
     def first(self, flagged: Flags) -> str:
         """The first flagged cell, short enough for a message."""
@@ -146,12 +160,21 @@ def _likeliest(readings: Readings, mark: str | None) -> Values:
     return np.where(np.isnan(first), second, first)
 
 
+_MARKS_SHOWN: WeakKeyDictionary[Table, set[str]] = WeakKeyDictionary()
+
+
 def _marks_shown(table: Table) -> set[str]:
-    """The decimal marks that the top of the table's columns of numbers leave no doubt about."""
-    marks = set()
+    """The decimal marks that the top of the table's columns of numbers leave no doubt about.
+
+    A number that a workbook stores as such says nothing of how its user types one.
+    """
+    if table in _MARKS_SHOWN:
+        return _MARKS_SHOWN[table]
+    marks = _MARKS_SHOWN[table] = set()
     for column in table.columns:
         if not column.is_number:
-            top = Cells(table, RawColumn(column.header, column.data[:1000]), Rules())
+            typed = None if column.stored_as_number is None else column.stored_as_number[:1000]
+            top = Cells(table, RawColumn(column.header, column.data[:1000], typed), Rules())
             if top.counts[top.is_word].sum() <= top.counts.sum() / 10:
                 shown = ((".", top.readings.needs_point), (",", top.readings.needs_comma))
                 marks |= {mark for mark, needed in shown if needed.any()}

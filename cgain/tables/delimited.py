@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
@@ -22,6 +23,7 @@ Row = tuple[int, list[str]]  # its number, and its cells
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _SAMPLE_CHARACTERS = 100_000
+_LONG_RUN = re.compile(r'([^,;\t|"\n]{40})[^,;\t|"\n]+')  # the sniffer is quadratic in its length
 _BLOCK_CELLS = 500_000
 
 
@@ -64,7 +66,7 @@ def _sample(lines: Iterable[str]) -> str:
         sample += line[:_SAMPLE_CHARACTERS].replace("\0", "").rstrip("\r\n") + "\n"
         if len(sample) > _SAMPLE_CHARACTERS:
             break
-    return sample
+    return _LONG_RUN.sub(r"\1", sample)
 
 
 def _filled_rows(path: Path, lines: io.TextIOBase, delimiter: str, padded: bool) -> Iterator[Row]:

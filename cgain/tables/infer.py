@@ -14,7 +14,7 @@ from cgain.tables.match import read_column
 from cgain.tables.numbers import matching
 from cgain.tables.rules import Rules, check_missing_codes
 from cgain.tables.table import RawColumn, Table
-from cgain.tables.text import TRUTH, number_text
+from cgain.tables.text import number_text
 from cgain.tables.wording import counted
 
 NO_VALUES = "no values"
@@ -97,7 +97,7 @@ def _holds_numbers(cells: Cells) -> bool:
     """Whether any words in the column are strays among numbers."""
     if not cells.is_word.any():
         return True
-    if np.count_nonzero(cells.counts) < 30 and _is_yes_or_no(cells):
+    if cells.is_yes_or_no:
         return False
     plain = cells.readings.is_number & ~cells.readings.bound & ~cells.gap
     most_cells = 2 * cells.counts[plain].sum() >= cells.counts.sum()
@@ -111,10 +111,6 @@ def _holds_numbers(cells: Cells) -> bool:
             f"or {wording.type(cells.name, 'categorical')}",
         )
     return bool(most_cells or most_values)
-
-
-def _is_yes_or_no(cells: Cells) -> bool:
-    return all(cells.keys[position] in TRUTH for position in np.flatnonzero(cells.counts))
 
 
 def _numeric(cells: Cells, numbers: Values) -> Column:
@@ -142,7 +138,7 @@ def _categorical(cells: Cells, patients: Indices | None, stated: str | None = No
             f"{wording.missing(cells.first(flagged))}; otherwise "
             f"{wording.type(cells.name, 'categorical')}",
         )
-    if _is_yes_or_no(cells):
+    if cells.is_yes_or_no:
         spellings = tuple(category.spelling for category in found)
         return Column(cells.name, "binary", spellings if found[1:] else both_sides(spellings[0]))
     shared = shared_categories(cells, patients)

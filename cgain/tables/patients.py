@@ -1,6 +1,7 @@
 """Which rows belong to one patient."""
 
 import numpy as np
+import pyarrow.compute as pc
 
 from cgain.schema import Indices
 from cgain.tables.cells import Cells
@@ -12,18 +13,11 @@ from cgain.tables.table import RawColumn, Table
 def number_patients(table: Table, column: RawColumn) -> Indices:
     """Equal for rows that share an identifier. A row with none is a patient of its own."""
     cells = Cells(table, column, Rules())
-    numbers: dict[str, int] = {}
-    by_value = np.array([numbers.setdefault(key, len(numbers)) for key in _keys(cells)])
-    own = len(numbers) + np.arange(len(table))
+    # 007, 7 and 7.0 are one patient; 12.1 and 12.10 may be two.
+    keys = pc.replace_substring_regex(cells.text, r"^0*(\d+)(?:\.0)?$", r"\1").dictionary_encode()
+    by_value = keys.indices.to_numpy()
+    own = len(by_value) + np.arange(len(table))
     return np.where(cells.gap[cells.by_row], own, by_value[cells.by_row])
-
-
-def _keys(cells: Cells) -> list[str]:
-    # Stored integers may be too long for a float; "12.1" and "12.10" may be two patients.
-    return [
-        key if text.removesuffix(".0").isdigit() and len(text) < 16 else text
-        for key, text in zip(cells.keys, cells.text.to_pylist(), strict=True)
-    ]
 
 
 def find_repeating_id(table: Table, columns: list[RawColumn]) -> RawColumn | None:

@@ -61,6 +61,8 @@ def reason_to_leave_out(cells: Cells) -> str | None:
     words, distinct, filled = _words(cells.name), np.count_nonzero(cells.counts), cells.counts.sum()
     compact = "".join(words)
     many = distinct > min(MANY, filled / 2)
+    if distinct < filled and cells.is_yes_or_no:  # PID is also a disease, and `patient` no control
+        return None
     if names_patients(cells.name) or _PERSONAL.fullmatch(compact):
         return IDENTIFIER
     if many and (names_codes(cells.name) or _RECORD.fullmatch(compact) or has_leading_zeros(cells)):

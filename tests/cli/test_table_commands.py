@@ -1,4 +1,5 @@
 import csv
+import shlex
 import subprocess
 import sys
 
@@ -109,6 +110,28 @@ def test_the_commands_open_what_python_saved(folder, tmp_path, capsys):
     assert run("impute", tmp_path / "i", folder / "in.csv", *out) == 0
     assert run("predict", tmp_path / "i", folder / "in.csv", *out) == 2
     assert "it is an imputer" in capsys.readouterr().err
+
+
+def test_fit_and_compare_take_a_model_from_your_own_yaml(folder, tmp_path, capsys):
+    (tmp_path / "model").mkdir()
+    (tmp_path / "model/narrow.yaml").write_text(
+        "_target_: cgain.methods.simple.SimpleMethod\nepochs: 1\nclassifier_hidden: [3]\n"
+    )
+    (tmp_path / "model/tree.yaml").write_text("_target_: sklearn.tree.DecisionTreeClassifier\n")
+    table = [folder / "in.csv", *FIT[:4], "--config-dir", tmp_path, "--missing", "-999"]
+    assert run("fit", *table, "--model", "narrow", "--out", tmp_path / "m") == 0
+    assert cgain.load(tmp_path / "m").settings == {"classifier_hidden": [3]}
+    assert run("fit", *table, "--model", "tree", "--out", tmp_path / "m") == 2
+    assert "tree cannot be saved" in capsys.readouterr().err
+
+    column = ["--drop", "K⁺ [mmol/L], arterial"]
+    quick = ["model=tree", "seeds=1", "split.folds=1"]
+    assert run("compare", *table, *column, "--out", tmp_path / "é [c]", *quick) == 0
+    assert pd.read_csv(tmp_path / "é [c]/results.csv")["model"].tolist() == ["tree"]
+    assert shlex.split(capsys.readouterr().out.splitlines()[-1]) == [
+        *("cgain", "fit", str(folder / "in.csv"), *FIT[:4], *column, "--missing=-999"),
+        *("--out", "model.cgain"),
+    ]
 
 
 @pytest.mark.parametrize(

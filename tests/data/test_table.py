@@ -38,6 +38,18 @@ def test_rows_of_one_patient_share_a_group(tmp_path, name, stated):
     assert cohort.groups.tolist() == [i // 2 for i in range(28)] + [14, 15]
 
 
+def test_an_identifier_that_lost_its_zeros_is_the_same_patient(tmp_path):
+    ids = ["007", "7", "7.0", "12.1", "12.10", "0", "00"]
+    frame = {"who": ids, "x": np.linspace(0, 1, 7), "y": [0, 1, 0, 1, 0, 1, 0]}
+    assert read(tmp_path, frame, id="who").groups.tolist() == [0, 0, 0, 1, 2, 3, 3]
+
+
+def test_a_column_filled_only_where_the_outcome_is_unknown_is_left_out(tmp_path):
+    cohort = read(tmp_path, {"new": [None, None, 8.5], "x": [1.5, 2.5, 3.5], "y": [0, 1, None]})
+    assert cohort.values.tolist() == [[1.5], [2.5]]
+    assert cohort.left_out == (("new", "no values"),)
+
+
 def test_dropped_columns_and_leaks_are_reported(tmp_path):
     y = np.arange(40) % 2
     cohort = read(tmp_path, {"a": y * 0.5, "b": y, "y": y}, drop=["b"])

@@ -13,18 +13,24 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from cgain import ClassifierGAIN, GAINImputer
+from cgain import ClassifierGAIN, ClassifierGAINPlus, GAINImputer
 from cgain.errors import InputError
 
 QUICK = {"epochs": 1, "learning_rates": [0.01], "random_state": 0}
 
 
-@parametrize_with_checks([ClassifierGAIN(**QUICK | {"epochs": 4}), GAINImputer(**QUICK)])
+@parametrize_with_checks(
+    [
+        ClassifierGAIN(**QUICK | {"epochs": 4}),
+        ClassifierGAINPlus(**QUICK | {"epochs": 4}),
+        GAINImputer(**QUICK),
+    ]
+)
 def test_scikit_learns_contract(estimator, check):
     check(estimator)
 
 
-@pytest.fixture(scope="module", params=[ClassifierGAIN])
+@pytest.fixture(scope="module", params=[ClassifierGAIN, ClassifierGAINPlus])
 def fitted(request, patients):
     X, y = patients
     return request.param(epochs=10, random_state=0).fit(X[:300], y[:300])
@@ -103,6 +109,12 @@ def test_imputer_beats_the_mean_on_new_rows_and_keeps_an_empty_column():
     assert np.sqrt(np.mean(errors**2)) < 0.7  # the mean's is 1.04
 
 
+def test_a_test_that_one_patient_had_is_filled_within_its_range():
+    X = np.where(np.eye(40), 37.5, np.nan)  # some of these rows are drawn as development rows
+    X = np.column_stack([np.arange(80) % 7, np.vstack([X, X * np.nan])])
+    assert (GAINImputer(**QUICK).fit_transform(X)[:, 1:] == 37.5).all()
+
+
 def test_in_a_pipeline_a_search_and_parallel_cross_validation(patients):
     X, y = patients
     X = X[["lactate", "pulse", "smoker"]]
@@ -122,6 +134,7 @@ def test_random_states_are_left_alone(patients):
 
     before = states()
     ClassifierGAIN(epochs=1).fit(*patients).predict(patients[0])
+    ClassifierGAINPlus(epochs=1).fit(*patients).predict(patients[0])
     GAINImputer(epochs=1).fit_transform(patients[0])
     assert states() == before
 

@@ -65,6 +65,7 @@ def test_what_is_no_measurement_is_left_out(name, cells, reason):
         ("mixed", [1, "2.5", None, 3.5] * 30, "numeric", ()),
         ("sex", [2, 1] * 60, "binary", ("1", "2")),
         ("flag", pd.array([True, None, False] * 40, "boolean"), "binary", ("false", "true")),
+        ("PID", [0, 1] * 60, "binary", ("0", "1")),
         ("never", ["No"] * N, "binary", ("no", "yes")),
         ("site_id", [3, 10, 2] * 40, "categorical", ("2", "3", "10")),
         ("stage", pd.Categorical([3, 1, 2] * 40), "categorical", ("1", "2", "3")),

@@ -87,7 +87,7 @@ FORMS = {
     "nul": text().replace("West", "West\0", 1),
     **{
         f"gap as {gap}": text(cell=swap("", gap))
-        for gap in ("NA", "N/A", "?", ".", "NULL", "#N/A", "NaN")
+        for gap in ("NA", "N/A", "?", ".", "NULL", "#N/A", "NaN", "#DIV/0!")
     },
 }
 
@@ -116,6 +116,23 @@ def test_workbook_with_a_cover_sheet_a_title_and_numbers_stored_as_text(tmp_path
     rows[0][1], rows[1][1] = "1,5", "NA"
     path = workbook(tmp_path / "a.xlsx", cover=[["About"]], data=[["Title"], [], HEADER, *rows])
     assert_is_the_table(read(path))
+
+
+def test_only_a_workbooks_text_shows_its_decimal_mark(tmp_path):
+    header = ["platelets", "lactate", "died"]
+    path = workbook(tmp_path / "a.xlsx", data=[header, ["211.159", "1,5", 0], ["9.000", "2", 1]])
+    assert read(path).values.tolist() == [[211_159, 1.5], [9000, 2]]
+    path = workbook(tmp_path / "a.xlsx", data=[header, ["211,159", 1.5, 0], ["9,000", 2, 1]])
+    with pytest.raises(InputError, match="--decimal"):
+        read(path)
+
+
+def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused_unread(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = "died"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match="limit"):
+        read(tmp_path / "a.xlsx")
 
 
 def test_a_cell_merged_over_rows_holds_for_each(tmp_path):
@@ -149,6 +166,10 @@ def test_an_accent_far_down_a_cp1252_file(tmp_path):
 
 REFUSED = {
     "stray word": (text().replace("47", "old", 1), 'row 3, column "âge".*--missing old.*--type'),
+    "units row": (text([HEADER, ["years", "", "", "", ""], *ROWS]), "row 2.*holds units"),
+    "minus behind": (text().replace("47", "47-", 1), "row 3.*minus in front"),
+    "ticked boxes": ('ph,drugs,died\n7.412,"1,2",0\n7.305,3,1\n', 'column "ph".*--decimal'),
+    "huge cell": (text().replace("Nord", "x" * 200_000, 1), "row 3 cannot be read.*limit"),
     "short row": (text().replace("47,", "", 1), "row 3 has 4 cells, but the header has 5"),
     "long row": (text().replace("1.5", "1,5", 1), "row 2 has 6 cells"),
     "duplicate": (text().replace("smoker", "âge"), 'columns 1 and 3.*"âge".*--drop'),
@@ -245,6 +266,41 @@ def test_any_number_survives_any_dialect(tmp_path_factory, numbers, dialect, enc
     cohort = read(tmp_path_factory.getbasetemp() / "numbers.csv", content.encode(encoding))
     assert cohort.schema[0].name == "µ"
     np.testing.assert_array_equal(cohort.values[:, 0], numbers)
+
+
+PADDING = st.sampled_from(["", " ", "\u00a0"])
+CASES = st.sampled_from([str.upper, str.lower, str.title])
+
+
+@given(
+    draw=st.data(),
+    delimiter=st.sampled_from(",;\t|"),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    title=st.sampled_from(["", "Registry\n", "Exported 2024\n\n"]),
+    gap=st.sampled_from(["", "NA", "n/a", "?", ".", "Null", "#N/A"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+)
+def test_any_mixture_of_habits_reads_as_the_clean_file(
+    tmp_path_factory, draw, delimiter, quoting, title, gap, encoding
+):
+    number, pad = draw.draw(st.sampled_from([str, comma])), draw.draw(PADDING)
+    rows = [[pad + (number(cell) or gap) + pad for cell in row] for row in ROWS]
+    for row in rows:
+        row[2] = draw.draw(CASES)(row[2])
+    rows.insert(draw.draw(st.integers(0, len(rows))), [""] * len(HEADER))
+    content = title + text([HEADER, *rows], delimiter=delimiter, quoting=quoting)
+    assert_is_the_table(read(tmp_path_factory.getbasetemp() / "mix.csv", content.encode(encoding)))
+
+
+@given(
+    notes=st.lists(st.text("a1 ,;|\t\n\"'\\é", max_size=12), min_size=12, max_size=12),
+    delimiter=st.sampled_from(",;\t"),
+)
+def test_free_text_never_shifts_a_cell(tmp_path_factory, notes, delimiter):
+    rows = [[*row, note] for row, note in zip([HEADER, *ROWS], ["notes", *notes], strict=True)]
+    path = tmp_path_factory.getbasetemp() / "notes.csv"
+    assert_is_the_table(read(path, text(rows, delimiter=delimiter)))
+    assert read_table(path).find("notes").data.to_pylist() == notes
 
 
 @given(st.binary(max_size=60) | st.text(',;"\n\r\t01.a died', max_size=60).map(str.encode))
