@@ -2,11 +2,9 @@ defaults:
   - _self_
   - data: simulated
   - model: classifier_gain
+  - hydra/settings
   - hydra/launcher_defaults: null  # follows hydra/launcher
   - experiment: null
-  - override hydra/launcher: joblib
-  - override hydra/hydra_logging: none
-  - override hydra/job_logging: none
 
 protocol: native  # native, knn_smote or paper
 seeds: 5  # initialisations; the split and the mask have seeds of their own
@@ -29,10 +27,3 @@ trainer:
   tensorboard: true
 
 preset: {}  # for each model's name, the settings that go with the data
-
-# The store is the only record of a sweep, so Hydra writes no folders of its own.
-hydra:
-  output_subdir: null
-  sweep:
-    dir: .
-    subdir: ""

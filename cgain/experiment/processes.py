@@ -8,7 +8,7 @@ from pathlib import Path
 
 WORKERS_PER_GPU = 4  # each holds a CUDA context, and they take turns on the card
 IDLE_WORKER_BYTES = 600 * 2**20
-BYTES_PER_CELL_AND_FOLD = 40
+BYTES_PER_CELL_AND_FOLD = 50
 
 
 def use_one_thread() -> None:

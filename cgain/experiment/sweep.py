@@ -64,8 +64,9 @@ def plan_sweep(
     jobs: Sequence[Job], out: Path, command: str, introduce: Callable[[Cohort], None]
 ) -> Sweep:
     """Reads each cohort and raises for any bad input, before anything is written or trained."""
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file. Results need a folder.")
+    for place in (out, *out.parents):
+        if place.exists() and not place.is_dir():
+            raise InputError(f"{place} is a file. Results need a folder.")
     store = Store(out)
     keys, introduced, checked = set(), set(), set()
     pending: dict[str, tuple[Job, Plan]] = {}

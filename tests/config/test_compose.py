@@ -126,3 +126,20 @@ def test_a_users_yaml_adds_a_scikit_learn_classifier(tmp_path):
     (job,) = jobs("model=forest", "model.max_depth=3", config_dir=tmp_path)
     assert isinstance(job.method.estimator, RandomForestClassifier)
     assert (job.model, job.method.estimator.max_depth) == ("forest", 3)
+
+
+def test_slurm_settings_come_from_ours_then_an_experiment_then_the_command_line(tmp_path):
+    (tmp_path / "experiment").mkdir()
+    (tmp_path / "experiment/big.yaml").write_text(
+        "# @package _global_\ndefaults:\n  - override /hydra/launcher: submitit_slurm\n"
+        "hydra: {launcher: {mem_gb: 16, partition: long}}"
+    )
+    request = compose_sweep(["experiment=big", "hydra.launcher.partition=short"], True, tmp_path)
+    settings = request.launcher_config.hydra.launcher
+    assert (settings.cpus_per_task, settings.mem_gb, settings.partition) == (1, 16, "short")
+
+
+def test_a_users_config_yaml_is_not_passed_over_in_silence(tmp_path):
+    (tmp_path / "config.yaml").write_text("seeds: 2")
+    with pytest.raises(InputError, match="Rename"):
+        jobs(config_dir=tmp_path)

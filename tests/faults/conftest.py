@@ -77,7 +77,7 @@ class Running:
         while self.members():
             assert time.monotonic() < deadline, f"orphans: {self.members()}"
             time.sleep(0.02)
-        if status != -signal.SIGKILL:
+        if status != -signal.SIGKILL:  # after which joblib's helper reports what it cleaned up
             assert "Traceback" not in self.errors, self.errors
         return status
 

@@ -1,0 +1,54 @@
+"""format1/ is a results folder from cgain 0.1.0, on simulated data. Never write it again: every
+later release must open it as it is."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from cgain.cli.main import exit_status
+from cgain.store.folder import Store
+
+FIXTURE = Path(__file__).with_name("format1")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(FIXTURE, tmp_path / "results")
+
+
+def test_every_part_of_every_run_is_read():
+    contents = Store(FIXTURE).read()
+    cells = [(run.plan.settings["model"], run.plan.settings["rate"]) for run in contents.runs]
+    assert cells == [("classifier_gain", 0.2), ("simple", 0), ("simple", 0.2)]
+    recomputed = [
+        roc_auc_score(run.predictions["test"].outcome, risk)
+        for run in contents.runs
+        for risk in run.predictions["test"].risk
+    ]
+    assert recomputed == pytest.approx(list(pd.read_csv(FIXTURE / "results.csv").auroc))
+
+    run = contents.runs[0]
+    assert run.predictions["development"].risk.shape == (2, 216)
+    assert run.chosen[1] == [{"learning_rate": 0.0005, "epoch": 3}]
+    assert (run.cohort["simulated"], run.cohort["patients"]) == (True, 2160)
+    assert run.imputations[0]["features"]["Age"]["hidden"] == 44
+    assert run.versions["cgain"] == "0.1.0"
+    (failed,) = contents.unfinished
+    assert (failed.plan.settings["model"], failed.state) == ("gain", "failed")
+
+
+def test_results_csv_is_rebuilt_from_the_runs(folder):
+    (folder / "results.csv").unlink()
+    Store(folder).write_results()
+    assert (folder / "results.csv").read_text() == (FIXTURE / "results.csv").read_text()
+
+
+def test_the_report_is_written(folder):
+    assert exit_status(["report", str(folder)]) == 0
+    page = (folder / "report.html").read_text("utf-8")
+    assert "83.6 ± 1.2" in page  # Classifier-GAIN's AUROCs of 0.8443 and 0.8277
+    assert "training diverged" in page
+    assert any(folder.glob("figures/*.png"))
