@@ -13,7 +13,7 @@ from cgain.estimators.model_file import load_model
 from cgain.estimators.trained import IMPUTER, split_rows
 from cgain.methods.classifier_gain import ClassifierGAINMethod
 from cgain.methods.classifier_gain_plus import ClassifierGAINPlusMethod
-from cgain.methods.gain import GAINMethod
+from cgain.methods.gain import GAINImputerMethod, GAINMethod
 from cgain.methods.simple import SimpleMethod
 from cgain.training.context import Context
 
@@ -63,7 +63,7 @@ class ClassifierGAINPlus(TableClassifier):
 class GAINImputer(TableEstimator):
     """GAIN alone: it fills the gaps in new rows, and needs no outcome."""
 
-    method_name, method_class = IMPUTER, GAINMethod
+    method_name, method_class = IMPUTER, GAINImputerMethod
 
     def fit(self, X: Any, y: Any = None) -> Self:
         method, seed, frame = self._method(), self._seed(), as_frame(X, self)

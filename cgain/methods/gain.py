@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from cgain.methods.interface import Fit, Method, Task
@@ -42,12 +42,6 @@ class GAINMethod(AdversarialSettings, ClassifierSettings, Method):
 
         return fit_classifiers(tasks, list(map(prepare, tasks)), seeds, self, context, train_stack)
 
-    def fit_imputer(self, task: Task, seed: int, context: Context) -> NetworkModel:
-        """GAIN alone. The rate and epoch are chosen by the error on cells of development rows."""
-        from cgain.methods.search import prepare, search
-
-        return search([prepare(task)], [seed], self, context, self._train_gain)[0][0][0]
-
     def _train_gain(
         self, folds: list[Prepared], replicas: list[Replica], context: Context
     ) -> Trained:
@@ -62,3 +56,19 @@ class GAINMethod(AdversarialSettings, ClassifierSettings, Method):
             NetworkModel(folds[replica.fold].encoder, GeneratorFiller(single(stack.generator, i)))
             for i, replica in enumerate(replicas)
         ]
+
+
+@dataclass
+class GAINImputerMethod(GAINMethod):
+    """GAIN alone. One wide layer imputes better than the paper's two narrow ones."""
+
+    learning_rates: list[float] = field(default_factory=lambda: [0.002, 0.005])
+    generator_hidden: list[int] = field(default_factory=lambda: [256])
+    dropout: float = 0.0
+    withheld: float = 0.3
+
+    def fit_imputer(self, task: Task, seed: int, context: Context) -> NetworkModel:
+        """The rate and epoch are chosen by the error on cells of development rows."""
+        from cgain.methods.search import prepare, search
+
+        return search([prepare(task)], [seed], self, context, self._train_gain)[0][0][0]

@@ -141,7 +141,7 @@ class Cells:
             advice += f"; if the column holds categories, {wording.type(self.name, 'categorical')}"
         if any(map(str.isdigit, word)):
             advice = f"Write it without units or remarks, and with any minus in front. {advice}"
-        if self.is_word[0] and self.counts[self.is_word].sum() == 1 < len(self.by_row):
+        elif self.is_word[0] and self.counts[self.is_word].sum() == 1 < len(self.by_row):
             advice = f"If that row holds units or a second header, delete it. {advice}"
         return advice
 

@@ -20,6 +20,8 @@ from cgain.tables.wording import counted
 NO_VALUES = "no values"
 _MOST_GRADES = 10
 _USUAL_MISSING_CODES = (-9999, -999, -99, 999, 9999, 99999)
+_BOOKKEEPERS_NEGATIVE = r"^(\([\d.,]+\)|[\d.,]+-)$"
+_TWO_NUMBERS = r"^[\d.,]+ ?/ ?[\d.,]+$"
 _WITH_UNIT = r"^([$€£] ?[\d.,]+|[<>]?-?[\d.,]+ ?[^\d\s.,+-][^\d]{0,9})$"
 
 
@@ -101,7 +103,8 @@ def _holds_numbers(cells: Cells) -> bool:
         return False
     plain = cells.readings.is_number & ~cells.readings.bound & ~cells.gap
     most_cells = 2 * cells.counts[plain].sum() >= cells.counts.sum()
-    most_values = plain.sum() >= max(5, cells.is_word.sum())
+    negatives = matching(cells.text, _BOOKKEEPERS_NEGATIVE).sum()
+    most_values = plain.sum() + negatives >= max(5, cells.is_word.sum() - negatives)
     with_unit = matching(cells.text, _WITH_UNIT) & cells.is_word
     if with_unit.sum() > max(screening.MANY, 0.9 * cells.is_word.sum()) and not most_cells:
         wording = cells.rules.wording
@@ -127,7 +130,7 @@ def _numeric(cells: Cells, numbers: Values) -> Column:
 def _categorical(cells: Cells, patients: Indices | None, stated: str | None = None) -> Column | str:
     wording, filled = cells.rules.wording, cells.counts.sum()
     if stated is None and np.count_nonzero(cells.counts) > max(screening.MANY, filled / 2):
-        return f"{screening.IDENTIFIER} or {screening.FREE_TEXT}"
+        return _why_few_repeat(cells)
     found = find_categories(cells)
     if stated == "binary" and len(found) > 2:
         rarest = min(found, key=lambda category: category.rows)
@@ -147,7 +150,7 @@ def _categorical(cells: Cells, patients: Indices | None, stated: str | None = No
     people = filled if patients is None else len(np.unique(patients))
     scattered = len(found) > max(screening.MANY, people / 5)
     if stated is None and (scattered or 2 * sum(category.rows for category in shared) < filled):
-        return f"{screening.IDENTIFIER} or {screening.FREE_TEXT}"
+        return _why_few_repeat(cells)
     if len(shared) > MAX_CATEGORIES:
         raise cells.table.error(
             f'column "{cells.name}" has {len(shared):,} categories, and the limit is '
@@ -155,6 +158,12 @@ def _categorical(cells: Cells, patients: Indices | None, stated: str | None = No
         )
     levels = tuple(category.spelling for category in shared)
     return Column(cells.name, "binary" if len(levels) == 2 else "categorical", levels)
+
+
+def _why_few_repeat(cells: Cells) -> str:
+    if 2 * cells.counts[matching(cells.text, _TWO_NUMBERS)].sum() > cells.counts.sum():
+        return "two numbers in a cell, as in 120/80; give each a column"
+    return f"{screening.IDENTIFIER} or {screening.FREE_TEXT}"
 
 
 def _suspect_codes(cells: Cells, column: Column, values: Values) -> list[str]:

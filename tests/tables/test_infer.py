@@ -44,6 +44,7 @@ def infer(name, cells, patients=None, **rules):
         ("seen", ["08:30", "17:05"] * 60, "dates"),
         ("seen", RANDOM.integers(45_000, 45_300, N), "dates"),
         ("admit_date", DAYS.strftime("%Y%m%d").astype(int), "dates"),
+        ("bp", [f"{100 + i}/{60 + i % 30}" for i in range(N)], "two numbers"),
         ("empty", [None] * N, "no values"),
     ],
 )
@@ -86,8 +87,12 @@ def test_a_stated_type_keeps_and_retypes_a_column():
 
 @pytest.mark.parametrize(
     "cells",
-    [["negative"] * 100 + [f"0.{i}" for i in range(20)], [f"{50 + i} kg" for i in range(N)]],
-    ids=["mostly a word", "units"],
+    [
+        ["negative"] * 100 + [f"0.{i}" for i in range(20)],
+        [f"{50 + i} kg" for i in range(N)],
+        [f"({i}.5)" if i < 80 else f"{i}.5" for i in range(N)],
+    ],
+    ids=["mostly a word", "units", "negatives in brackets"],
 )
 def test_measurements_never_become_categories_unasked(cells):
     with pytest.raises(InputError, match='row 0, column "x"'):
