@@ -55,7 +55,7 @@ def test_a_folder_that_cannot_be_made_is_done_without(folder):
 
 
 def test_a_full_disk_is_done_without(monkeypatch):
-    def refuse(path, content):
+    def refuse(path, content, **options):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(cache, "write_atomically", refuse)
