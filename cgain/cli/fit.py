@@ -2,7 +2,6 @@
 
 import argparse
 import shlex
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -81,7 +80,7 @@ def run(arguments: argparse.Namespace) -> int:
     print(overview(cohort), flush=True)
     trained = Trained(
         method=name,
-        settings=asdict(method),
+        settings=dict(vars(method)),
         seed=seed,
         model=_train_with_progress(name, method, cohort, seed, accelerator),
         schema=cohort.schema,

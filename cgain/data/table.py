@@ -115,7 +115,7 @@ def assemble_cohort(
 
 def _of_rows(features: Features, kept: Flags) -> Features:
     """These rows, less any column that only the others fill: nothing could be learnt of it."""
-    known = ~np.isnan(features.values)[kept].all(axis=0)
+    known = np.asarray(~np.isnan(features.values)[kept].all(axis=0))
     if kept.all() and known.all():
         return features
     empty = ((column.name, NO_VALUES) for column in compress(features.schema, ~known))

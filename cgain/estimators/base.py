@@ -4,7 +4,7 @@ from dataclasses import asdict, fields
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, get_type_hints
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,14 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from cgain.errors import InputError, suggestion
-from cgain.estimators.inputs import as_frame, has_names, plain_label, read_groups, read_labels
+from cgain.estimators.inputs import (
+    as_frame,
+    has_names,
+    plain_label,
+    read_groups,
+    read_labels,
+    read_setting,
+)
 from cgain.estimators.model_file import save_model
 from cgain.estimators.trained import Outcome, Trained, train
 from cgain.schema import Indices, Values
@@ -114,7 +121,8 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
                 raise InputError(f'There is no setting "{name}".{suggestion(name, known)}')
         own = {k: v for k, v in self.get_params().items() if k in known and v is not None}
         stated = (self.settings or {}) | own
-        return self.method_class(**{k: np.asarray(v).tolist() for k, v in stated.items()})
+        hints = get_type_hints(self.method_class)
+        return self.method_class(**{k: read_setting(k, v, hints[k]) for k, v in stated.items()})
 
     def _seed(self) -> int:
         if self.random_state is None:  # not from NumPy's global generator, which is the caller's
@@ -166,7 +174,7 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.schema_ = trained.schema
         self.left_out_ = dict(trained.left_out)
         self.n_features_in_ = len(trained.inputs)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if trained.named:
             self.feature_names_in_ = np.array(trained.inputs, object)
 

@@ -1,6 +1,6 @@
-"""scikit-learn's X, y and groups, checked and put in the forms that cgain reads."""
+"""scikit-learn's X, y, groups and parameters, checked and put in the forms that cgain reads."""
 
-from typing import Any
+from typing import Any, get_args, get_origin
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import type_of_target
 
-from cgain.errors import InputError
+from cgain.errors import InputError, require
 from cgain.estimators.trained import Label
 from cgain.schema import Flags, Indices
 
@@ -21,7 +21,7 @@ def as_frame(X: Any, estimator: object) -> pd.DataFrame:
             raise InputError(f"X has no cells: its shape is {X.shape}.")
         return X
     if np.ma.isMaskedArray(X):
-        X = np.where(np.ma.getmaskarray(X), None, X.data)
+        X = X.astype(object).filled(np.nan)
     array = check_array(X, dtype=None, ensure_all_finite=False, estimator=estimator)
     if array.dtype == object and not any(isinstance(cell, str) for cell in array.flat):
         array = np.where(pd.isna(array), np.nan, array).astype(float)
@@ -60,6 +60,16 @@ def read_groups(groups: Any, rows: int) -> Indices | None:
     codes, distinct = pd.factorize(column_or_1d(np.asarray(groups)))
     _check_length("groups", codes, rows)
     return np.where(codes < 0, len(distinct) + np.arange(rows), codes)
+
+
+def read_setting(name: str, value: Any, hint: Any) -> Any:
+    """In Python's own types, whatever a search hands over. One value serves as a list of one."""
+    array, kinds = np.asarray(value), get_args(hint) or (hint,)
+    if value is not None and float in kinds:
+        require(array.dtype.kind in "iuf", name, value, "a number")
+    elif value is not None and int in kinds and array.size:
+        require(array.dtype.kind in "iu", name, value, "a whole number")
+    return (np.atleast_1d(array) if get_origin(hint) is list else array).tolist()
 
 
 def plain_label(label: Any) -> Label:

@@ -35,7 +35,8 @@ def read_delimited(path: Path, expected: Collection[str]) -> Table:
             lines.seek(0)
             dialect = clevercsv.Sniffer().sniff(sample, delimiters=",;\t|") if sample else None
             delimiter = (dialect and dialect.delimiter) or ","
-            rows = _filled_rows(path, lines, delimiter, padded=f'{delimiter} "' in sample)
+            opens_after_space = re.search(f'[{delimiter}] "[^"{delimiter}\n]', sample)
+            rows = _filled_rows(path, lines, delimiter, padded=bool(opens_after_space))
             head = list(islice(rows, HEAD_ROWS))
             if not head:
                 raise InputError(f"{path}: the file is empty.")

@@ -170,7 +170,7 @@ def _suspect_codes(cells: Cells, column: Column, values: Values) -> list[str]:
     """Notes on values such as -999 that stand far from the rest of their column."""
     notes = []
     for code in _USUAL_MISSING_CODES if column.kind == "numeric" else ():
-        if count := np.count_nonzero(values == code):
+        if count := int(np.count_nonzero(values == code)):
             others = values[(values != code) & ~np.isnan(values)]
             if (others * np.sign(code) < abs(code) / 2).all():
                 notes.append(

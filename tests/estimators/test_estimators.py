@@ -158,3 +158,17 @@ def test_messages_name_python_arguments():
     assert 3.9 <= filled[1, 0] <= 5
     with pytest.raises(InputError, match='Did you mean "dropout"'):
         GAINImputer(settings={"dropuot": 0}).fit(X)
+
+
+def test_parameters_of_the_wrong_type_are_named(patients):
+    with pytest.raises(InputError, match="epochs must be a whole number"):
+        GAINImputer(epochs=2.5).fit(patients[0])
+    with pytest.raises(InputError, match="learning_rates must be a number"):
+        GAINImputer(learning_rates=["0.1"]).fit(patients[0])
+    model = GAINImputer(epochs=np.int64(1), learning_rates=0.01).fit(patients[0])
+    assert model.trained_.settings["learning_rates"] == [0.01]
+
+
+def test_a_masked_cell_is_a_gap():
+    X = np.ma.masked_equal([[10, 1], [-1, 2], [30, 3], [20, 4]] * 5, -1)
+    assert 10 <= GAINImputer(**QUICK).fit_transform(X)[1, 0] <= 30

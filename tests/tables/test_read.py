@@ -7,7 +7,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from cgain.data.settings import DataSettings
@@ -296,10 +296,11 @@ def test_any_mixture_of_habits_reads_as_the_clean_file(
     notes=st.lists(st.text("a1 ,;|\t\n\"'\\é", max_size=12), min_size=12, max_size=12),
     delimiter=st.sampled_from(",;\t"),
 )
+@example(notes=[" kept", "fever, "] * 6, delimiter=",")
 def test_free_text_never_shifts_a_cell(tmp_path_factory, notes, delimiter):
     rows = [[*row, note] for row, note in zip([HEADER, *ROWS], ["notes", *notes], strict=True)]
     path = tmp_path_factory.getbasetemp() / "notes.csv"
-    assert_is_the_table(read(path, text(rows, delimiter=delimiter)))
+    assert_is_the_table(read(path, text(rows, delimiter=delimiter), drop=["notes"]))
     assert read_table(path).find("notes").data.to_pylist() == notes
 
 
