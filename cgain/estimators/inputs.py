@@ -21,7 +21,7 @@ def as_frame(X: Any, estimator: object) -> pd.DataFrame:
             raise InputError(f"X has no cells: its shape is {X.shape}.")
         return X
     if isinstance(X, np.ma.MaskedArray):
-        X = X.astype(object).filled(np.nan)
+        X = np.ma.filled(X.astype(object), np.nan)
     array = check_array(X, dtype=None, ensure_all_finite=False, estimator=estimator)
     if array.dtype == object and not any(isinstance(cell, str) for cell in array.flat):
         array = np.where(pd.isna(array), np.nan, array).astype(float)
