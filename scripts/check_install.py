@@ -13,6 +13,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 import tomllib
 import venv
 from pathlib import Path
@@ -31,12 +32,15 @@ for module in pkgutil.walk_packages(cgain.__path__, "cgain."):
 
 def run(folder: Path, *command: str | Path) -> None:
     """Quiet unless it fails."""
-    print("$", Path(command[0]).name, *(str(word).split()[0] for word in command[1:]), flush=True)
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    started = time.monotonic()
+    # PYTHONPATH could bring in the checkout; PYTHONDONTWRITEBYTECODE would slow every step.
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
     environment["CGAIN_CACHE"] = str(folder / "cache")
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    shown = " ".join([Path(command[0]).name, *(str(word).split()[0] for word in command[1:])])
     if done.returncode:
-        sys.exit(f"{done.stdout}{done.stderr}\nThat command exited with {done.returncode}.")
+        sys.exit(f"{done.stdout}{done.stderr}\n{shown} exited with {done.returncode}.")
+    print(f"{time.monotonic() - started:4.0f} s  {shown[:110]}", flush=True)
 
 
 def lower_bounds() -> str:
@@ -55,14 +59,13 @@ def install(mode: str, folder: Path) -> Path:
     else:
         run(folder, sys.executable, "-m", "build", "--outdir", "dist", ROOT)
         (wheel,) = folder.glob("dist/*.whl")
-        source = wheel.as_uri()
+        source = f"{wheel}[slurm]" if mode == "lowest" else str(wheel)
     (folder / "versions.txt").write_text(lower_bounds() if mode == "lowest" else LOCK.read_text())
     venv.create(folder / "venv", symlinks=True)
     python = folder / "venv/bin/python"
     # Most of the installed files are never imported, and compiling them would double the time.
     pip = (sys.executable, "-m", "pip", "--python", python, "install", "--no-compile")
-    extra = "[slurm]" if mode == "lowest" else ""
-    run(folder, *pip, "--constraint", "versions.txt", f"cgain{extra} @ {source}")
+    run(folder, *pip, "--constraint", "versions.txt", source)
     return python
 
 
@@ -81,7 +84,7 @@ def use(python: Path, folder: Path) -> None:
     )
     models = ["trees", *sorted(path.stem for path in (ROOT / "conf/model").iterdir())]
     sweep = ("-m", "--config-dir", "mine", "experiment=quickstart", f"model={','.join(models)}")
-    small = ("model.epochs=1", "seeds=1", "split.folds=1")
+    small = ("model.epochs=1", "seeds=1", "split.folds=1", "model.learning_rates=0.002")
     run(folder, cgain, *sweep, *small, "protocol=knn_smote", "out=results")
     assert set(column(folder / "results/results.csv", "model")) == set(models)
 

@@ -46,11 +46,20 @@ def test_runs_that_raise_or_diverge_are_recorded_and_the_others_go_on(lab):
 
 @pytest.mark.parametrize("first_is_killed", [False, True])
 def test_two_sweeps_in_one_folder_share_their_common_job(lab, first_is_killed):
+    (lab.path / "watched.py").write_text("""
+from cgain.experiment.worker import Worker
+from gated import Light, note
+def take_up(worker, index, usual=Worker.__call__):
+    note("taken", worker.jobs[index][0].method.name)
+    return usual(worker, index)
+Worker.__call__ = take_up
+""")
+    lab.add_model("light", "_target_: watched.Light")
     lab.hold("b")
     first = lab.start("model.name=a,b")
     lab.held("b")
     second = lab.start("model.name=c,b,d")
-    second.wait_for(lambda: "c" in lab.finished(), "its own first job")
+    second.wait_for(lambda: second.pid in lab.noted("taken", "b"), "the common job")
     if first_is_killed:
         first.kill()
         first.finish()
