@@ -42,11 +42,12 @@ def run(arguments: argparse.Namespace) -> int:
         data=data,
         out=arguments.out,
         command=shlex.join(["cgain", *sys.argv[1:]]),
-        report=True,
+        for_analyst=True,
         config_dir=arguments.config_dir,
     )
     if not status:
-        print(f"\nTo save a model (--model chooses the method):\n  {_fit_command(arguments)}")
+        print("\nTo save Classifier-GAIN+ (or add --model classifier_gain, gain or simple):")
+        print(f"  {_fit_command(arguments)}")
     return status
 
 

@@ -63,10 +63,11 @@ def run_sweep(
     command: str,
     data: DataSettings | None = None,
     out: Path | None = None,
-    report: bool = False,
+    for_analyst: bool = False,
     multirun: bool = True,
     config_dir: Path | None = None,
 ) -> int:
+    """The analyst has already been shown the cohort, and gets a report."""
     use_one_thread()
     from cgain.config.compose import compose_sweep
     from cgain.config.launch import launch
@@ -77,7 +78,7 @@ def run_sweep(
     out = out or request.out
     # The command is shown in the report, which holds no identifiers.
     command = shlex.join(word for word in shlex.split(command) if "keep_patients=" not in word)
-    sweep = plan_sweep(request.jobs, out, command, _introduce)
+    sweep = plan_sweep(request.jobs, out, command, (lambda _: None) if for_analyst else _introduce)
     if damaged := sum(sweep.store.is_damaged(plan.key) for _, plan in sweep.pending):
         _say(f"{damaged} stored run(s) are damaged, and will be trained again.")
     _say(f"{len(sweep.keys) - len(sweep.pending)} of {len(sweep.keys)} jobs are already done.")
@@ -87,7 +88,7 @@ def run_sweep(
     if contents.runs:
         print_tables(contents)
         print(f"Results: {out / 'results.csv'}")
-        if report:
+        if for_analyst:
             from cgain.report.build import write_report
 
             print(f"Report: {write_report(out)}")
