@@ -42,7 +42,7 @@ def _ranked(ordered: Values) -> tuple[Values, Values]:
     count = min(len(ordered) // ROWS_PER_KNOT, KNOTS - 2)
     furthest = min(FURTHEST, -ndtri(1 / len(ordered)))
     inner = np.quantile(ordered, ndtr(np.linspace(-furthest, furthest, count)))
-    knots = np.unique(np.float32([0, *inner, 1])).astype(float)
+    knots = np.unique(np.array([0, *inner, 1], np.float32)).astype(float)
     ranks = np.searchsorted(ordered, knots, "left") + np.searchsorted(ordered, knots, "right")
     scores = ndtri(ranks / (2 * len(ordered)))
     own = np.interp(ordered, knots, scores)

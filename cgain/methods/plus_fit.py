@@ -5,21 +5,24 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
-from cgain.data.encoding import Encoder
+from cgain.data.encoding import Encoder, Features
 from cgain.data.normal_scores import NormalScores
 from cgain.data.splits import assign_folds
 from cgain.errors import TrainingError
 from cgain.methods.interface import Fit, Task
 from cgain.methods.plus_model import PlusModel
+from cgain.metrics import calibration, calibration_intercept
 from cgain.networks.gaussian import fit_precision
+from cgain.schema import Flags, Indices, Values
+from cgain.training.assessment import HIDDEN_SHARE
 from cgain.training.context import Context
 from cgain.training.loop import train
 from cgain.training.plus import Member, PlusModule
 from cgain.training.plus_settings import PlusSettings
-from cgain.training.replica import Rows
+from cgain.training.replica import Rows, Shape
 
-FEWEST_FOLDS = 6
 MOST_JUDGED = 4096  # of each member's held-out rows
+SLOPE_DOUBT = 30  # the rows of the rarer class at which a fitted slope is half believed
 
 
 def fit_ensemble(task: Task, fold: int, seed: int, settings: PlusSettings, context: Context) -> Fit:
@@ -33,19 +36,16 @@ def fit_ensemble(task: Task, fold: int, seed: int, settings: PlusSettings, conte
     features = encoder.encode(values)
     scores = NormalScores.fit(features, encoder.numeric)
     rows = Rows(scores.forward(features), outcome)
+    del features
     precision = fit_precision(rows.features, rng)
 
-    fold_of = assign_folds(outcome, patients, max(settings.members, FEWEST_FOLDS), seed)
+    development = np.arange(len(task.train.outcome), len(rows))
+    if settings.members > 1:
+        holder = assign_folds(outcome, patients, settings.members, seed)
+    else:
+        holder = np.where(np.isin(np.arange(len(rows)), development), 0, -1)
     shape = settings.shape(len(rows), encoder.width, encoder.numeric)
-    members = []
-    for index in range(settings.members):
-        held, own = np.flatnonzero(fold_of == index), np.flatnonzero(fold_of != index)
-        judged = rng.permutation(held if len(held) else own)[:MOST_JUDGED]
-        rate = settings.learning_rates[index % len(settings.learning_rates)]
-        development = Rows(rows.features[judged], outcome[judged])
-        own_seed = seed * settings.members + index
-        own = own if len(own) else held
-        members.append(Member(fold, own_seed, rate, rows, development, shape, own))
+    members = _members(rows, holder, shape, fold, seed, settings)
     stack = PlusModule(members, settings, encoder.column, precision)
     train(stack, context)
     if not np.isfinite(stack.best_merit).all():
@@ -55,13 +55,50 @@ def fit_ensemble(task: Task, fold: int, seed: int, settings: PlusSettings, conte
     model = PlusModel(
         encoder, scores, precision, stack.averaged, np.array([1.0, 0.0]), np.zeros(encoder.width)
     )
-    sample = rng.permutation(len(values))[:MOST_JUDGED]
-    hidden = rng.random(values[sample].shape) < 0.2
-    error = model.completed(np.where(hidden, np.nan, values[sample])) - rows.features[sample]
+
+    def held_out_logits(chosen: Indices) -> Values:
+        return model.logits(values[chosen])[np.arange(len(chosen)), holder[chosen]].astype(float)
+
+    held = rng.permutation(np.flatnonzero(holder >= 0))[: MOST_JUDGED * settings.members]
+    slope, intercept = line = _recalibration(outcome[held], held_out_logits(held))
+    sample = held[:MOST_JUDGED]
+    spread = _spread(model, values[sample], rows.features[sample], rng)
+    risk = expit(slope * held_out_logits(development) + intercept)
+    model = replace(model, calibration=line, spread=spread)
+    return Fit(model, risk, {"epoch": float(stack.best_epoch[0])})
+
+
+def _members(
+    rows: Rows, holder: Indices, shape: Shape, fold: int, seed: int, settings: PlusSettings
+) -> list[Member]:
+    """`holder` is the member that holds each row out. A tiny table leaves some with none."""
+    rng, members = np.random.default_rng([seed, 1]), []
+    for index in range(settings.members):
+        held, own = np.flatnonzero(holder == index), np.flatnonzero(holder != index)
+        judged = rng.permutation(held if len(held) else own)[:MOST_JUDGED]
+        rate = settings.learning_rates[index % len(settings.learning_rates)]
+        development = Rows(rows.features[judged], rows.outcome[judged])
+        own_seed = seed * settings.members + index
+        own = own if len(own) else held
+        members.append(Member(fold, own_seed, rate, rows, development, shape, own))
+    return members
+
+
+def _recalibration(outcome: Flags, logits: Values) -> Values:
+    """Platt's slope and intercept. The slope stays positive, and near 1 on little evidence."""
+    rarer = min(outcome.sum(), (~outcome).sum())
+    if not rarer:
+        return np.array([1.0, 0.0])
+    fitted = np.nan_to_num(calibration(outcome, expit(logits))[0], nan=1).clip(0, 2)
+    slope = (rarer * fitted + SLOPE_DOUBT) / (rarer + SLOPE_DOUBT)
+    return np.array([slope, calibration_intercept(outcome, slope * logits)])
+
+
+def _spread(model: PlusModel, values: Values, scores: Features, rng: np.random.Generator) -> Values:
+    """Each number's error when it is hidden, in normal scores. Indicators need none."""
+    encoder = model.encoder
+    hidden = rng.random(values.shape) < HIDDEN_SHARE
+    error = model.completed(np.where(hidden, np.nan, values)) - scores
     counted = hidden[:, encoder.column] & ~np.isnan(error)
     spread = np.sqrt((np.where(counted, error**2, 0).sum(0) + 1) / (counted.sum(0) + 1))
-    model = replace(model, spread=spread * (np.arange(encoder.width) < encoder.numeric))
-    logits = model.logits(task.development.values)
-    own_member = fold_of[len(task.train.outcome) :] % settings.members
-    risk = expit(logits[np.arange(len(logits)), own_member].astype(float))
-    return Fit(model, risk, {"epoch": float(stack.best_epoch[0])})
+    return spread * (np.arange(encoder.width) < encoder.numeric)

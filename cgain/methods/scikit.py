@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cgain.data.encoding import Encoder, Features
+from cgain.data.encoding import Encoder
 from cgain.methods.interface import Fit, Method, Risks, Task
 from cgain.schema import Values
 from cgain.training.context import Context
@@ -78,6 +79,6 @@ def fit_each(
     return fits
 
 
-def _encode(encoder: Encoder, values: Values) -> Features:
+def _encode(encoder: Encoder, values: Values) -> NDArray[Any]:
     # In single precision, a row's risk would round differently beside other rows.
-    return encoder.encode(values).astype(np.float64)  # type: ignore[return-value]
+    return encoder.encode(values).astype(np.float64)

@@ -9,7 +9,9 @@ from torch import Tensor, nn
 from cgain.networks.noise import Noise
 from cgain.networks.perceptron import Perceptron
 
-EDGES = (-9.0, -1.3, -0.6, 0.0, 0.6, 1.3, 9.0)  # of the pieces of a number, in normal scores
+# Of the pieces of a number, in normal scores.
+EDGES = (-9.0, -1.9, -1.425, -0.95, -0.475, 0.0, 0.475, 0.95, 1.425, 1.9, 9.0)
+PIECE_SCALE = 0.6  # a bend needs more evidence than a trend
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,14 @@ class ResidualGenerator(nn.Module):
 
 
 class GatedClassifier(nn.Module):
-    """A perceptron on each feature's value, the pieces of that value, and whether it is a gap."""
+    """A perceptron on each feature's value, the pieces of that value, and whether it is a gap.
+
+    The first layer's last unit goes straight to the output: a logistic regression, which the rest
+    corrects.
+    """
 
     edges: Tensor
+    prior: Tensor  # the log odds of the outcome
 
     def __init__(self, layout: Layout, dropout: float, noise: Noise) -> None:
         super().__init__()
@@ -48,8 +55,9 @@ class GatedClassifier(nn.Module):
         members, first = len(noise.streams), layout.classifier_hidden[0]
         inputs = 2 * layout.features + (len(EDGES) - 1) * layout.numeric
         self.gate = nn.Parameter(torch.ones(members, 2, layout.features))  # values, then gaps
-        self.weight = nn.Parameter(noise.initial(inputs**-0.5, first, inputs))
-        self.bias = nn.Parameter(noise.initial(inputs**-0.5, first, 1))
+        self.weight = nn.Parameter(noise.initial(inputs**-0.5, first + 1, inputs))
+        self.bias = nn.Parameter(noise.initial(inputs**-0.5, first + 1, 1))
+        self.weight.data[:, -1], self.bias.data[:, -1] = 0, 0
         self.layers = Perceptron([*layout.classifier_hidden, 1], dropout, noise)
         self.register_buffer("prior", torch.zeros(members, 1, 1))
         self.register_buffer("edges", torch.tensor(EDGES)[:, None, None], persistent=False)
@@ -63,12 +71,14 @@ class GatedClassifier(nn.Module):
         others = torch.cat([pieces, (1 - mask) * self.layout.mask_input], 1)
         # Gating the weights, not the inputs, spares the gradient of every input but x̂.
         value, gap = self.gate.unbind(1)
-        gates = torch.cat([value, value[:, :numeric].repeat(1, len(low)), gap], 1)
+        gates = torch.cat([value, PIECE_SCALE * value[:, :numeric].repeat(1, len(low)), gap], 1)
         direct, rest = (self.weight * gates[:, None]).tensor_split([features], 2)
-        hidden = torch.baddbmm(self.bias, direct, completed).baddbmm_(rest, others).relu_()
+        first = torch.baddbmm(self.bias, direct, completed).baddbmm_(rest, others)
+        hidden, linear = first.split([first.shape[1] - 1, 1], 1)
+        hidden = hidden.relu()
         if self.training and self.keep < 1:
             hidden = hidden * self.noise.bernoulli(self.keep, *hidden.shape[1:]) / self.keep
-        return self.layers(hidden) + self.prior
+        return self.layers(hidden) + linear + self.prior
 
 
 class Members(nn.Module):

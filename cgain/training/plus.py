@@ -21,8 +21,7 @@ from cgain.training.plus_settings import PlusSettings
 from cgain.training.replica import Replica, Rows
 from cgain.training.stack import Scores, Stack
 
-JITTER = 0.1
-SPARSITY = 0.05
+SPARSITY = 0.2
 LEAST_GATE = 0.1
 AVERAGED_EPOCHS = 3
 PATIENCE = 4
@@ -59,6 +58,7 @@ class PlusModule(Stack):
         """`column` is each feature's column; `precision` is the Gaussian layer's matrix."""
         super().__init__(members)
         self.settings = settings
+        self.scarcity = len(members[0].train) ** -0.5  # both penalties fade as the rows grow
         features = self.shape.features
         layout = Layout(
             features,
@@ -72,9 +72,8 @@ class PlusModule(Stack):
             scores, outcome = member.train.features[member.own], member.train.outcome[member.own]
             gate = np.maximum(evidence(scores, outcome), LEAST_GATE)
             self.members.classifier.gate.data[index] = torch.from_numpy(gate)
-            self.members.classifier.prior[index] = np.log(
-                (outcome.sum() + 1) / ((~outcome).sum() + 1)
-            )
+            odds = (outcome.sum() + 1) / ((~outcome).sum() + 1)
+            self.members.classifier.prior[index] = np.log(odds)
         self.averaged = deepcopy(self.members).requires_grad_(False)
         if settings.adversary:
             widths = [2 * features + 1, DISCRIMINATOR_HIDDEN, features]
@@ -92,7 +91,8 @@ class PlusModule(Stack):
         guess = conditional_mean(self.precision, batch.x * mask, mask)
         for _ in range(settings.k):
             completed = self.members.generator(guess, mask)
-            logit = self.classify(completed if settings.label_aware else completed.detach(), mask)
+            passed = completed if settings.label_aware else completed.detach()
+            logit = self.members.classifier(passed, batch.mask)  # real gaps alone say something
             loss = self.note("classification", losses.classification_loss(batch.outcome, logit))
             loss = loss + settings.alpha * self.reconstruction_loss(batch, mask, completed)
             loss = loss + self.gate_penalty()
@@ -108,10 +108,6 @@ class PlusModule(Stack):
             adversary[0].descend(self.note("discriminator", error))
         self.average_weights()
 
-    def classify(self, completed: Tensor, mask: Tensor) -> Tensor:
-        jitter = self.noise.uniform(*completed.shape[1:]) - 0.5
-        return self.members.classifier(completed.add(jitter, alpha=JITTER * 12**0.5), mask)
-
     def reconstruction_loss(self, batch: Batch, mask: Tensor, completed: Tensor) -> Tensor:
         """The mean squared error on the withheld cells."""
         withheld = batch.mask - mask
@@ -120,8 +116,7 @@ class PlusModule(Stack):
         return self.note("reconstruction", mean)
 
     def gate_penalty(self) -> Tensor:
-        weight = SPARSITY / len(self.replicas[0].train) ** 0.5
-        return weight * self.members.classifier.gate.abs().sum((1, 2))
+        return SPARSITY * self.scarcity * self.members.classifier.gate.abs().sum((1, 2))
 
     def draw_hint(self, mask: Tensor) -> Tensor:
         return (mask - 0.5) * self.noise.bernoulli(HINT_RATE, *mask.shape[1:])
@@ -136,7 +131,7 @@ class PlusModule(Stack):
 
     def configure_optimizers(self) -> list[StackedAdam]:
         players = [self.members, *([self.discriminator] if self.settings.adversary else [])]
-        decay = self.settings.weight_decay
+        decay = self.settings.weight_decay * self.scarcity
         return [StackedAdam(self.trained(each, None, decay), decoupled=True) for each in players]
 
     def place_rows(self, device: torch.device) -> Epoch:

@@ -13,13 +13,13 @@ MOST_EPOCHS = 60
 
 @dataclass
 class PlusSettings(TrainingSettings):
-    learning_rates: list[float] = field(default_factory=lambda: [0.003])  # members take turns
-    weight_decay: float = 0.05
+    learning_rates: list[float] = field(default_factory=lambda: [0.01])  # members take turns
+    weight_decay: float = 30.0  # divided by the square root of the rows
     dropout: float = 0.2
     members: int = 6
     generator_hidden: list[int] = field(default_factory=lambda: [64])
     classifier_hidden: list[int] = field(default_factory=lambda: [64, 32])
-    withheld: float = 0.25  # the share of observed cells hidden at each step
+    withheld: float = 0.2  # the share of observed cells hidden at each step
     k: int = 1
     alpha: float = 1.0  # the weight of G's error on the withheld cells
     adversary: float = 0.0  # the weight of Eq. 3; at 0, D is not trained

@@ -136,6 +136,7 @@ def test_other_files_are_not_models(tmp_path):
     ("name", "risks", "lactates"),
     [
         ("classifier_gain", [0.63835, 0.00446, 0.4679], [4.5, 2.47212, 2.96788]),
+        ("classifier_gain_plus", [0.94739, 0.00742, 0.23696], [4.5, 1.58238, 2.93588]),
         ("simple", [0.71779, 0.03065, 0.25959], [4.5, 2.92081, 2.92081]),
         ("gain_imputer", None, [4.5, 2.62916, 2.88352]),
     ],

@@ -1,0 +1,2 @@
+_target_: cgain.methods.classifier_gain_plus.ClassifierGAINPlusMethod
+members: 1

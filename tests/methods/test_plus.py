@@ -1,0 +1,52 @@
+"""Classifier-GAIN Plus on simulated patients whose true risks and values are known."""
+
+import numpy as np
+import pytest
+from scipy.special import expit
+from sklearn.metrics import roc_auc_score
+
+from cgain import ClassifierGAINPlus
+from cgain.errors import TrainingError
+from cgain.metrics import calibration
+
+
+def patients(rows, seed):
+    """The risk bends with one number, and rises if another was not measured."""
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(rows, 8))
+    x[:, 1] = np.exp(0.5 * (0.9 * x[:, 0] + 0.19**0.5 * x[:, 1]))
+    unmeasured = rng.random(rows) < 0.3
+    risk = expit(x[:, 0] + np.abs(x[:, 2]) + 1.5 * unmeasured - 2.5)
+    x[unmeasured, 3] = np.nan
+    return x, rng.random(rows) < risk, risk
+
+
+@pytest.fixture(scope="module")
+def model():
+    return ClassifierGAINPlus(random_state=0).fit(*patients(3000, 0)[:2])
+
+
+def test_risks_come_close_to_the_true_ones(model):
+    x, outcome, truth = patients(20_000, 1)
+    risk = model.predict_proba(x)[:, 1]
+    assert roc_auc_score(outcome, risk) > roc_auc_score(outcome, truth) - 0.01
+    assert calibration(outcome, risk) == pytest.approx((1, 0), abs=0.15)
+
+
+def test_a_skewed_number_is_filled_with_its_conditional_mean(model):
+    x = patients(2000, 2)[0]
+    expected = np.exp(0.45 * x[:, 0] + 0.19 / 8)
+    x[:, 1] = np.nan
+    assert np.abs(model.transform(x)[:, 1] - expected).mean() < 0.05
+
+
+def test_noise_gives_risks_near_the_base_rate():
+    rng = np.random.default_rng(0)
+    x, outcome = rng.normal(size=(1600, 30)), rng.random(600) < 0.2
+    risk = ClassifierGAINPlus(random_state=0).fit(x[:600], outcome).predict_proba(x[600:])[:, 1]
+    assert np.abs(risk - outcome.mean()).mean() < 0.04
+
+
+def test_divergence_is_an_error():
+    with pytest.raises(TrainingError, match="diverged"):
+        ClassifierGAINPlus(learning_rates=[1e30], random_state=0).fit(*patients(200, 0)[:2])
