@@ -20,7 +20,7 @@ from cgain.data.mice import ChainedImputer
 from cgain.data.settings import DataSettings
 from cgain.data.table import read_table_cohort
 from cgain.methods.mice import MiceMethod
-from cgain.schema import Column, Values
+from cgain.schema import Column, Flags, Values
 from cgain.tables.wording import COMMAND
 
 TEST_SHARE = HIDDEN_SHARE = 0.2
@@ -42,6 +42,17 @@ def by_gain(train: Values, test: Values, seed: int) -> Values:
     return GAINImputer(random_state=seed).fit(train).transform(test)
 
 
+def hide_numbers(values: Values, numeric: Flags, random: np.random.Generator) -> Values:
+    return np.where((random.random(values.shape) < HIDDEN_SHARE) & numeric, np.nan, values)
+
+
+def standardised_errors(train: Values, truth: Values, shown: Values, filled: Values) -> Values:
+    """On the cells hidden from `shown`, in the training rows' standard deviations."""
+    spread = np.broadcast_to(pd.DataFrame(train).std(ddof=0), truth.shape)
+    hidden = np.isnan(shown) & ~np.isnan(truth) & (spread > 0)
+    return (filled - truth)[hidden] / spread[hidden]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -58,15 +69,12 @@ def main() -> None:
         random = np.random.default_rng(seed)
         rows = random.permutation(cohort.values)
         truth, train = np.split(rows, [int(TEST_SHARE * len(rows))])
-        spread = np.nanstd(train, axis=0)
-        hidden = (random.random(truth.shape) < HIDDEN_SHARE) & ~np.isnan(truth)
-        hidden &= numeric & (spread > 0)
-        test = np.where(hidden, np.nan, truth)
+        test = hide_numbers(truth, numeric, random)
         for name, impute in {"mean": by_mean, "MICE": by_mice, "GAINImputer": by_gain}.items():
             start = time.process_time()
             filled = impute(train, test, seed)
             seconds = time.process_time() - start
-            errors = (filled - truth)[hidden] / np.broadcast_to(spread, truth.shape)[hidden]
+            errors = standardised_errors(train, truth, test, filled)
             results.append((name, np.sqrt(np.mean(errors**2)), np.abs(errors).mean(), seconds))
     table = pd.DataFrame(results, columns=["imputer", "RMSE", "MAE", "CPU seconds"])
     print(table.groupby("imputer", sort=False).agg(["mean", "std"]).round(3).to_string())
