@@ -22,6 +22,7 @@ class Column:
     levels: tuple[str, ...] = ()
     decimals: int | None = None  # the places to which a numeric column was recorded, if known
     grades: tuple[int, ...] = ()  # all its values, if they are a few whole numbers
+    ticked: bool = False  # only its second level is ever written, and a blank means the first
 
 
 Schema = tuple[Column, ...]

@@ -39,7 +39,7 @@ def build_method(
     if not _is_method(target):
         return _from_scikit_learn(name, config, presets.get("simple", {}))
     own = {key: value for key, value in config.items() if key != "_target_"}
-    preset = dict(presets.get(target.__module__.rpartition(".")[2], {}))
+    preset = dict(presets.get(target.__module__.removeprefix("cgain.methods."), {}))
     if "epochs" in own:  # it then sets the length of both of GAIN's stages
         preset.pop("imputer_epochs", None)
     method = typed(target, preset | own, "model.")

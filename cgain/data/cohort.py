@@ -29,8 +29,10 @@ class Cohort:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of everything that a result depends on."""
-        digest = hashlib.sha256(repr((self.schema, self.target, self.positive)).encode())
+        """A hash of everything that a result, or its report, depends on."""
+        digest = hashlib.sha256(
+            repr((self.schema, self.target, self.positive, self.steps)).encode()
+        )
         for array in (self.values, self.outcome, self.groups, self.hideable):
             digest.update(b"-" if array is None else np.ascontiguousarray(array).data)
         return digest.hexdigest()

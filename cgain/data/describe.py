@@ -15,11 +15,7 @@ from cgain.data.describe_bins import (
     described_rows,
     spread_sparse,
 )
-from cgain.data.describe_imputations import describe_imputations
-from cgain.data.describe_patients import describe_patients, find_patients
 from cgain.schema import Column, Flags, Indices, Values
-
-__all__ = ["describe_cohort", "describe_imputations", "describe_patients", "find_patients"]
 
 MAX_PATTERNS = 12
 

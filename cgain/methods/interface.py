@@ -61,3 +61,13 @@ class Method(ABC):
     @abstractmethod
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
         """One fit for each task and seed, as `[task][seed]`. Raises TrainingError on divergence."""
+
+
+def join_parts(parts: dict[str, Arrays]) -> Arrays:
+    """Each part's arrays, named PART.NAME, for `state`."""
+    return {f"{part}.{name}": array for part, own in parts.items() for name, array in own.items()}
+
+
+def part_of(arrays: Arrays, part: str) -> Arrays:
+    named = ((name.partition("."), array) for name, array in arrays.items())
+    return {name: array for (owner, _, name), array in named if owner == part}

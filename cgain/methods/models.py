@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from cgain.data.encoding import Encoder, Features
-from cgain.methods.interface import Arrays, Risks
+from cgain.methods.interface import Arrays, Risks, join_parts, part_of
 from cgain.networks.inference import in_blocks, load_weights, weights_of
 from cgain.networks.noise import Noise
 from cgain.networks.players import Classifier, Generator
@@ -77,19 +77,15 @@ class NetworkModel:
         if self.classifier is not None:
             networks["classifier"] = self.classifier
         parts = {"encoder": self.encoder.arrays()} | {n: weights_of(v) for n, v in networks.items()}
-        arrays = {f"{part}.{name}": a for part, own in parts.items() for name, a in own.items()}
+        arrays = join_parts(parts)
         return {name: network.layers.widths[1:-1] for name, network in networks.items()}, arrays
 
     @classmethod
     def restore(cls, schema: Schema, description: dict[str, Any], arrays: Arrays) -> Self:
-        def part(prefix: str) -> Arrays:
-            named = ((name.partition("."), array) for name, array in arrays.items())
-            return {name: array for (owner, _, name), array in named if owner == prefix}
-
         def network(kind: type[Player], name: str) -> Player:
-            return _build(kind, encoder.width, description[name], part(name))
+            return _build(kind, encoder.width, description[name], part_of(arrays, name))
 
-        encoder = Encoder(**part("encoder"))
+        encoder = Encoder(**part_of(arrays, "encoder"))
         filler: Filler = TypicalFiller(encoder)
         if "generator" in description:
             filler = GeneratorFiller(network(Generator, "generator"))

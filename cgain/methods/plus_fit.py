@@ -37,19 +37,25 @@ def fit_ensemble(task: Task, fold: int, seed: int, settings: PlusSettings, conte
     scores = NormalScores.fit(features, encoder.numeric)
     rows = Rows(scores.forward(features), outcome)
     del features
-    precision = fit_precision(rows.features, rng)
+    precision = fit_precision(rows.features, patients, rng)
 
     development = np.arange(len(task.train.outcome), len(rows))
-    if settings.members > 1:
-        holder = assign_folds(outcome, patients, settings.members, seed)
-    else:
-        holder = np.where(np.isin(np.arange(len(rows)), development), 0, -1)
+    # Rows that SMOTE blended, and their parents, cannot judge a member trained on the others.
+    pooled = settings.members > 1 and (task.train.rows >= 0).all()
+    judges = np.arange(len(rows)) if pooled else development
+    holder = np.full(len(rows), -1)
+    holder[judges] = assign_folds(outcome[judges], patients[judges], settings.members, seed)
     shape = settings.shape(len(rows), encoder.width, encoder.numeric)
-    members = _members(rows, holder, shape, fold, seed, settings)
-    stack = PlusModule(members, settings, encoder.column, precision)
-    train(stack, context)
-    if not np.isfinite(stack.best_merit).all():
-        rates = settings.learning_rates
+    rates = settings.learning_rates
+
+    def trained(place: int) -> PlusModule:
+        members = _members(rows, holder, settings.members, shape, fold, seed, rates[place])
+        stack = PlusModule(members, settings, encoder.column, precision)
+        train(stack, context.during(place / len(rates), (place + 1) / len(rates)))
+        return stack
+
+    stack = max(map(trained, range(len(rates))), key=lambda stack: stack.best_merit[0])
+    if not np.isfinite(stack.best_merit[0]):
         raise TrainingError(f"training diverged at the learning rates {rates}. Try lower ones.")
 
     model = PlusModel(
@@ -65,22 +71,21 @@ def fit_ensemble(task: Task, fold: int, seed: int, settings: PlusSettings, conte
     spread = _spread(model, values[sample], rows.features[sample], rng)
     risk = expit(slope * held_out_logits(development) + intercept)
     model = replace(model, calibration=line, spread=spread)
-    return Fit(model, risk, {"epoch": float(stack.best_epoch[0])})
+    chosen = {"learning_rate": stack.replicas[0].learning_rate, "epoch": float(stack.best_epoch[0])}
+    return Fit(model, risk, chosen)
 
 
 def _members(
-    rows: Rows, holder: Indices, shape: Shape, fold: int, seed: int, settings: PlusSettings
+    rows: Rows, holder: Indices, count: int, shape: Shape, fold: int, seed: int, rate: float
 ) -> list[Member]:
     """`holder` is the member that holds each row out. A tiny table leaves some with none."""
     rng, members = np.random.default_rng([seed, 1]), []
-    for index in range(settings.members):
+    for index in range(count):
         held, own = np.flatnonzero(holder == index), np.flatnonzero(holder != index)
         judged = rng.permutation(held if len(held) else own)[:MOST_JUDGED]
-        rate = settings.learning_rates[index % len(settings.learning_rates)]
         development = Rows(rows.features[judged], rows.outcome[judged])
-        own_seed = seed * settings.members + index
         own = own if len(own) else held
-        members.append(Member(fold, own_seed, rate, rows, development, shape, own))
+        members.append(Member(fold, seed, rate, rows, development, shape, own, index))
     return members
 
 

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from cgain.data.encoding import Encoder, Features
 from cgain.data.normal_scores import NormalScores
-from cgain.methods.interface import Arrays, Risks
+from cgain.methods.interface import Arrays, Risks, join_parts, part_of
 from cgain.networks.gaussian import conditional_mean
 from cgain.networks.inference import in_blocks, load_weights
 from cgain.networks.noise import Noise
@@ -70,7 +70,7 @@ class PlusModel:
             "scores": vars(self.scores),
             "members": {name: value.numpy() for name, value in self.members.state_dict().items()},
         }
-        arrays = {f"{part}.{name}": a for part, own in parts.items() for name, a in own.items()}
+        arrays = join_parts(parts)
         arrays |= {
             "precision": self.precision.numpy(),
             "calibration": self.calibration,
@@ -80,16 +80,12 @@ class PlusModel:
 
     @classmethod
     def restore(cls, schema: Schema, description: dict[str, Any], arrays: Arrays) -> Self:
-        def part(prefix: str) -> Arrays:
-            named = ((name.partition("."), array) for name, array in arrays.items())
-            return {name: array for (owner, _, name), array in named if owner == prefix}
-
         count = len(arrays["members.classifier.gate"])
         members = Members(Layout(**description), 0.0, Noise(range(count)))
-        load_weights(members, part("members"))
+        load_weights(members, part_of(arrays, "members"))
         return cls(
-            Encoder(**part("encoder")),
-            NormalScores(**part("scores")),
+            Encoder(**part_of(arrays, "encoder")),
+            NormalScores(**part_of(arrays, "scores")),
             torch.tensor(arrays["precision"]),
             members,
             arrays["calibration"],

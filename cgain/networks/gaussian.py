@@ -5,12 +5,14 @@ import torch
 from torch import Tensor
 
 from cgain.data.encoding import Features
+from cgain.schema import Flags, Indices
 
 ITERATIONS = 5
 ROUNDS = 12
 MOST_CELLS = 400_000  # of the sample from which the covariance is estimated
 FEWEST_ROWS = 2000
 LEAST_RIDGE = 0.01
+FEWEST_PATIENTS = 10
 
 
 def conditional_mean(precision: Tensor, x: Tensor, mask: Tensor) -> Tensor:
@@ -35,7 +37,7 @@ def conditional_mean(precision: Tensor, x: Tensor, mask: Tensor) -> Tensor:
     return torch.addcmul(x, mean, scale)
 
 
-def fit_precision(features: Features, rng: np.random.Generator) -> Tensor:
+def fit_precision(features: Features, patients: Indices, rng: np.random.Generator) -> Tensor:
     """The inverse covariance of centred features with gaps, by stochastic EM.
 
     The ridge grows with the features for each row, which keeps wide tables and columns with few
@@ -49,11 +51,23 @@ def fit_precision(features: Features, rng: np.random.Generator) -> Tensor:
     x, mask = x.nan_to_num(0), (x == x).float()
     variance = (x * x).sum(2)[0] / mask.sum(2)[0].clamp(min=1)
     covariance = variance.double().diag()
+    common = torch.from_numpy(_varies_widely(features[rows], patients[rows]))
+    linked = torch.outer(common, common).fill_diagonal_(True)
     for _ in range(ROUNDS):
         root = torch.linalg.cholesky(covariance + ridge)
         draw = root.float() @ torch.from_numpy(rng.standard_normal(x.shape, np.float32))
         precision = torch.cholesky_inverse(root).float()
         filled = (draw + conditional_mean(precision, x - draw * mask, mask))[0]
         filled *= (variance / (filled * filled).mean(1).clamp(min=1e-12)).sqrt()[:, None]
-        covariance = (filled @ filled.T).double() / filled.shape[1]
+        covariance = (filled @ filled.T).double() * linked / filled.shape[1]
     return torch.linalg.inv(covariance + ridge).float().contiguous()
+
+
+def _varies_widely(features: Features, patients: Indices) -> Flags:
+    """The covariances of a flag that one patient has would spell out that patient's row."""
+    counts = []
+    for cells in features.T:
+        seen = ~np.isnan(cells)
+        usual = np.median(cells[seen]) if seen.any() else 0
+        counts.append(len(np.unique(patients[seen & (cells != usual)])))
+    return np.array(counts) >= FEWEST_PATIENTS

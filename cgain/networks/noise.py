@@ -17,7 +17,7 @@ class Noise:
     in the stack, and so neither does a replica's noise.
     """
 
-    def __init__(self, seeds: Sequence[int]) -> None:
+    def __init__(self, seeds: Sequence[int | tuple[int, int]]) -> None:
         self.streams = [np.random.default_rng(seed) for seed in seeds]
         self.device = torch.device("cpu")
         self._shifts = np.random.default_rng(0)

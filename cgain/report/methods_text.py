@@ -28,7 +28,14 @@ SOURCES = {
 MODELS = {
     "classifier_gain": "trains a generator of imputations and a classifier jointly, against a "
     "discriminator",
-    "classifier_gain_plus": "is an ensemble of jointly trained generators and classifiers",
+    "classifier_gain_plus": "is an ensemble of jointly trained generators and classifiers. It "
+    "pools training and development rows, and each member holds out one inner fold (after SMOTE, "
+    "or with one member, only development rows are held out). Those rows set the stopping point, "
+    "and recalibrate its risks by logistic regression",
+    "plus_adversary": "is Classifier-GAIN+ with a discriminator",
+    "plus_label_blind": "is Classifier-GAIN+ without the classifier's gradient into the generator",
+    "plus_no_mask": "is Classifier-GAIN+ with a classifier that is not told where the gaps are",
+    "plus_single": "is one member of Classifier-GAIN+",
     "simple": "fills each gap with the training mean or commonest value, then trains a neural "
     "classifier",
     "mice": "imputes once by chained equations, then trains a neural classifier",
@@ -146,7 +153,7 @@ def _partition(study: Study) -> str:
         return (
             f"{split} KNN (K = 5), drawing on training rows only, then completed the table, and "
             "SMOTE balanced the training rows. The risks were not recalibrated to the real "
-            "prevalence."
+            "prevalence, unless a model's description says so."
         )
     return f"{split} Nothing was fitted on a test row, and no rows were resampled for balance."
 

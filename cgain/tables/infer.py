@@ -15,6 +15,7 @@ from cgain.tables.numbers import matching
 from cgain.tables.rules import Rules, check_missing_codes
 from cgain.tables.table import RawColumn, Table
 from cgain.tables.text import number_text
+from cgain.tables.tick_boxes import as_tick_box, tick_box_note
 from cgain.tables.wording import counted
 
 NO_VALUES = "no values"
@@ -60,6 +61,9 @@ def infer_features(
         if isinstance(column, str):
             left_out.append((raw.name, column))
             continue
+        if raw not in stated and (ticked := as_tick_box(cells, column)):
+            column = ticked
+            notes.append(tick_box_note(column, rules.wording))
         read = read_column(cells, column)
         values[:, len(schema)] = read.values
         schema.append(column)

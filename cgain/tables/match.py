@@ -35,7 +35,10 @@ class ReadColumn:
 def read_column(cells: Cells, column: Column) -> ReadColumn:
     gaps = cells.gap[cells.by_row]
     if column.kind != "numeric":
-        return ReadColumn(column.name, read_levels(cells, column.levels)[cells.by_row], gaps)
+        levels = read_levels(cells, column.levels)
+        if column.ticked:
+            levels[cells.gap] = 0
+        return ReadColumn(column.name, levels[cells.by_row], gaps)
     values = cells.numbers()[cells.by_row]
     bounds = int(cells.counts[cells.readings.bound].sum())
     return ReadColumn(column.name, values, gaps, bounds, cells.decimal_mark)

@@ -70,8 +70,7 @@ def _board(stack: Stack, context: Context) -> Board | None:
     runs = {}
     for replica in stack.replicas:
         own = {"seed": replica.seed, "fold": replica.fold, "lr": replica.learning_rate}
-        name = "_".join(f"{key}{value}" for key, value in own.items())
-        runs[context.log_dir / name] = {**context.hparams, **own}
+        runs[context.log_dir / replica.name] = {**context.hparams, **own}
     return Board(runs, stack.stage)
 
 

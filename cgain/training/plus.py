@@ -34,6 +34,15 @@ class Member(Replica):
     """`train` is every row, held once for the whole stack."""
 
     own: Indices  # the rows that this member trains on
+    place: int  # in the ensemble
+
+    @property
+    def stream(self) -> tuple[int, int]:
+        return self.seed, self.place
+
+    @property
+    def name(self) -> str:
+        return f"{super().name}_member{self.place}"
 
 
 class OwnRows(Table):

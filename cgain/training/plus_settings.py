@@ -13,7 +13,7 @@ MOST_EPOCHS = 60
 
 @dataclass
 class PlusSettings(TrainingSettings):
-    learning_rates: list[float] = field(default_factory=lambda: [0.01])  # members take turns
+    learning_rates: list[float] = field(default_factory=lambda: [0.01])
     weight_decay: float = 30.0  # divided by the square root of the rows
     dropout: float = 0.2
     members: int = 6

@@ -41,6 +41,15 @@ class Replica:
     development: Rows
     shape: Shape
 
+    @property
+    def stream(self) -> int | tuple[int, int]:
+        """The seed of its random numbers."""
+        return self.seed
+
+    @property
+    def name(self) -> str:
+        return f"seed{self.seed}_fold{self.fold}_lr{self.learning_rate}"
+
 
 def stacks(replicas: Sequence[Replica], on_cpu: bool) -> list[list[Replica]]:
     """Groups of equal shape and even size, each in order of learning rate."""

@@ -28,7 +28,7 @@ class Stack(LightningModule):
         self.automatic_optimization = False
         self.replicas = replicas
         self.shape = replicas[0].shape
-        self.noise = Noise([replica.seed for replica in replicas])
+        self.noise = Noise([replica.stream for replica in replicas])
         self.best_merit = np.full(len(replicas), -np.inf)
         self.best_epoch = np.zeros(len(replicas), np.int64)
         self.best_scores: Scores = {}

@@ -7,12 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cgain.data.cohort import Cohort
-from cgain.data.describe import (
-    describe_cohort,
-    describe_imputations,
-    describe_patients,
-    find_patients,
-)
+from cgain.data.describe import describe_cohort
+from cgain.data.describe_imputations import describe_imputations
+from cgain.data.describe_patients import describe_patients, find_patients
 from cgain.data.fold import Fold, Part
 from cgain.errors import InputError
 from cgain.schema import Column

@@ -1,13 +1,21 @@
 """Classifier-GAIN Plus on simulated patients whose true risks and values are known."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 from cgain import ClassifierGAINPlus
+from cgain.data.cohort import Cohort
+from cgain.data.protocols import make_folds
+from cgain.data.settings import MissingSettings, SplitSettings
 from cgain.errors import TrainingError
+from cgain.methods.classifier_gain_plus import ClassifierGAINPlusMethod
+from cgain.methods.interface import Task
 from cgain.metrics import calibration
+from cgain.schema import Column
+from cgain.training.context import Context
 
 
 def patients(rows, seed):
@@ -50,3 +58,37 @@ def test_noise_gives_risks_near_the_base_rate():
 def test_divergence_is_an_error():
     with pytest.raises(TrainingError, match="diverged"):
         ClassifierGAINPlus(learning_rates=[1e30], random_state=0).fit(*patients(200, 0)[:2])
+
+
+def test_a_rate_that_diverges_is_passed_over():
+    x, outcome, _ = patients(200, 0)
+    alone, among = (
+        ClassifierGAINPlus(learning_rates=rates, random_state=0).fit(x, outcome).predict_proba(x)
+        for rates in ([0.01], [1e30, 0.01])
+    )
+    np.testing.assert_array_equal(alone, among)
+
+
+def test_smote_does_not_fool_its_stopping_or_its_calibration():
+    x, outcome, _ = patients(3000, 0)
+    x = np.hstack([x, np.random.default_rng(1).normal(size=(len(x), 12))])
+    outcome &= np.arange(len(x)) % 3 == 0
+    schema = tuple(Column(f"x{index}") for index in range(x.shape[1]))
+    cohort = Cohort("table", schema, x, outcome, "y", ())
+    fold = make_folds(cohort, "knn_smote", SplitSettings(folds=2), MissingSettings())[0]
+    task = Task(schema, fold.train, fold.development)
+    fit = ClassifierGAINPlusMethod().fit([task], [0], Context())[0][0]
+    slope, intercept = calibration(fold.test.outcome, fit.model.risk(fold.test.values))
+    assert slope > 0.4
+    assert abs(intercept) < 0.4
+
+
+@pytest.mark.parametrize(("mark", "blank"), [("Yes", "no"), ("x", "no"), (1, 0), (True, False)])
+def test_a_tick_box_is_learnt_and_its_blanks_are_filled_with_no(mark, blank):
+    rng = np.random.default_rng(0)
+    ticked = rng.random(300) < 0.3
+    X = pd.DataFrame({"age": rng.normal(size=300), "copd": [mark if t else None for t in ticked]})
+    model = ClassifierGAINPlus(random_state=0).set_output(transform="pandas").fit(X, ticked)
+    assert roc_auc_score(ticked, model.predict_proba(X)[:, 1]) > 0.99
+    assert set(model.transform(X)["copd"][~ticked]) == {blank}
+    assert "a blank is read as" in model.notes_[0]

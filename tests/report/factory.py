@@ -4,7 +4,9 @@ import numpy as np
 from scipy.special import expit
 
 from cgain.data.cohort import Cohort
-from cgain.data.describe import describe_cohort, describe_imputations, describe_patients
+from cgain.data.describe import describe_cohort
+from cgain.data.describe_imputations import describe_imputations
+from cgain.data.describe_patients import describe_patients
 from cgain.data.fold import Fold, Part
 from cgain.metrics import fold_scores
 from cgain.schema import Column

@@ -18,7 +18,7 @@ def stack_of(flipped=False, **options):
     x[rng.random(x.shape) < 0.3] = np.nan
     x[:, -1] = np.arange(ROWS)  # tells which row is in a batch
     rows, shape = Rows(x, outcome), Shape(FEATURES, 3, 16, 4, 1)
-    members = [Member(0, i, 0.01, rows, rows, shape, np.arange(i, ROWS, 2)) for i in range(2)]
+    members = [Member(0, i, 0.01, rows, rows, shape, np.arange(i, ROWS, 2), i) for i in range(2)]
     return PlusModule(members, PlusSettings(**options), np.arange(FEATURES), torch.eye(FEATURES))
 
 
