@@ -54,6 +54,19 @@ def read_patients(arguments: argparse.Namespace, trained: "Trained") -> tuple["T
     for name in rules.types:
         table.find(name)
     matched = match_schema(table, trained.schema, rules)
-    for note in (*table.notes, *matched.notes):
+    for note in (*table.notes, *matched.notes, *_range_notes(trained, matched)):
         print(printable(note), file=sys.stderr)
     return table, matched
+
+
+def _range_notes(trained: "Trained", matched: "Matched") -> list[str]:
+    """Columns that may be in other units than those that the model learnt."""
+    encoder, notes = trained.model.encoder, []
+    for index, low, high in zip(encoder.column, encoder.low, encoder.high, strict=False):
+        cells, known = matched.values[:, index], (~matched.gaps[:, index]).sum()
+        if (outside := ((cells < low) | (cells > high)).sum()) > known / 4:
+            notes.append(
+                f'"{trained.schema[index].name}": {outside:,} of {known:,} values lie outside '
+                f"{low:g} to {high:g}, the range that the model learnt. Are the units the same?"
+            )
+    return notes

@@ -26,6 +26,7 @@ class Cohort:
     negative: str = "0"  # the outcome's other value
     left_out: tuple[tuple[str, str], ...] = ()  # each column that is no feature, and why
     notes: tuple[str, ...] = ()  # what the user should know of how the file was read
+    likely_leaks: tuple[str, ...] = ()  # the features that alone all but give away the outcome
 
     @cached_property
     def digest(self) -> str:

@@ -36,6 +36,7 @@ def describe_cohort(cohort: Cohort, extra_steps: list[tuple[str, int]]) -> dict[
         "positive": cohort.positive,
         "negative": cohort.negative,
         "steps": [[step, int(kept)] for step, kept in (*cohort.steps, *extra_steps)],
+        "likely_leaks": list(cohort.likely_leaks),
         "rows": len(cohort.outcome),
         "patients": len(rows if cohort.groups is None else np.unique(cohort.groups)),
         "described": [len(rows), int((~outcome).sum()), int(outcome.sum())],

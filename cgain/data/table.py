@@ -12,8 +12,8 @@ from cgain.errors import InputError
 from cgain.schema import Flags, Indices
 from cgain.tables.cells import Cells
 from cgain.tables.infer import NO_VALUES, Features, infer_features
-from cgain.tables.leaks import likely_leaks
-from cgain.tables.outcome import read_outcome
+from cgain.tables.leaks import leak_note, likely_leaks
+from cgain.tables.outcome import read_outcome, scarcity_notes
 from cgain.tables.patients import find_repeating_id, number_patients
 from cgain.tables.read import read_table
 from cgain.tables.rules import Rules
@@ -76,7 +76,7 @@ def assemble_cohort(
         )
     features = _of_rows(features, kept)
     schema, values = features.schema, features.values
-    notes = [*table.notes, *features.notes]
+    notes = [*table.notes, *features.notes, *scarcity_notes(is_positive)]
     groups, ids = None, None
     if roles.identifier is not None and roles.patients is not None:
         ids = tuple(as_text(roles.identifier.data).filter(kept).to_pylist())
@@ -87,11 +87,8 @@ def assemble_cohort(
                 f'"{roles.identifier.name}" tells {len(distinct):,} patients apart. '
                 "Each patient's rows stay on one side of every split."
             )
-    notes += [
-        f'"{column}" is a likely leak: {evidence}. If it is not known at the time of '
-        f"prediction, use {rules.wording.drop(column)}"
-        for column, evidence in likely_leaks(schema, values, is_positive).items()
-    ]
+    leaks = likely_leaks(schema, values, is_positive)
+    notes += [leak_note(c, leaks[c.name], rules.wording) for c in schema if c.name in leaks]
     return Cohort(
         name=name,
         schema=schema,
@@ -110,6 +107,7 @@ def assemble_cohort(
         source=Path(table.source).name,
         left_out=(*((c.name, why) for c, why in roles.set_aside.items()), *features.left_out),
         notes=tuple(notes),
+        likely_leaks=tuple(leaks),
     )
 
 

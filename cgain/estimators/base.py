@@ -29,6 +29,8 @@ from cgain.tables.frames import fill_series, frame_table
 from cgain.tables.infer import NO_VALUES, Features, infer_features
 from cgain.tables.leaks import likely_leaks
 from cgain.tables.match import Matched, match_schema
+from cgain.tables.outcome import scarcity_notes
+from cgain.tables.patients import find_repeating_id, number_patients
 from cgain.tables.rules import Rules
 from cgain.tables.table import Table, cell_text
 from cgain.tables.text import tidy
@@ -136,12 +138,19 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         codes = [cell_text(code) for code in ([stated] if np.isscalar(stated) else stated)]
         return Rules(self.types or {}, codes, self.decimal, PYTHON)
 
-    def _learn_columns(self, frame: pd.DataFrame, patients: Indices | None) -> Features:
+    def _learn_columns(
+        self, frame: pd.DataFrame, patients: Indices | None
+    ) -> tuple[Features, Indices | None]:
+        """The features, and each row's patient: as given, or by a repeating identifier."""
         table = frame_table(frame, _names(frame))
         if unnamed := [i for i, column in enumerate(table.columns) if not column.name]:
             raise table.error(f"column {unnamed[0]} has no name. Name it, or drop it.")
         rules = self._rules()
-        return infer_features(table, table.columns, rules, patients, screen=has_names(frame))
+        untyped = [column for column in table.columns if column.name not in rules.types]
+        if patients is None and (identifier := find_repeating_id(table, untyped)):
+            patients = number_patients(table, identifier)
+        features = infer_features(table, table.columns, rules, patients, screen=has_names(frame))
+        return features, patients
 
     def _keep(
         self,
@@ -203,13 +212,13 @@ class TableClassifier(ClassifierMixin, TableEstimator):
         """Rows that share a value of `groups` are one patient, and stay together in training."""
         method, seed, frame = self._method(), self._seed(), as_frame(X, self)
         classes, outcome = read_labels(y, len(frame))
-        patients = read_groups(groups, len(frame))
-        features = self._learn_columns(frame, patients)
+        features, patients = self._learn_columns(frame, read_groups(groups, len(frame)))
         schema, values = features.schema, features.values
         model = train(method, schema, values, outcome, patients, seed, Context(self.accelerator))
         labels = Outcome(str(getattr(y, "name", None) or "y"), *map(plain_label, classes))
         self._keep(method, seed, model, frame, features, labels)
         self.classes_ = classes
+        self.notes_ += scarcity_notes(outcome)
         self.likely_leaks_ = likely_leaks(schema, values, outcome)
         return self
 

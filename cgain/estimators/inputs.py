@@ -49,7 +49,8 @@ def read_labels(y: Any, rows: int) -> tuple[NDArray[Any], Flags]:
         raise InputError("y has only one class, and two are needed.")
     if len(classes) > 2:
         continuous = classes.dtype.kind == "f" and type_of_target(classes) == "continuous"
-        cause = "Unknown label type: continuous" if continuous else f"y has {len(classes)} classes"
+        several = f"y has {len(classes)} classes, such as {classes[:3].tolist()}"
+        cause = "Unknown label type: continuous" if continuous else several
         raise InputError(f"Only binary classification is supported. {cause}.")
     return classes, codes == 1
 

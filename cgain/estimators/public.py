@@ -69,8 +69,9 @@ class GAINImputer(TableEstimator):
         method, seed, frame = self._method(), self._seed(), as_frame(X, self)
         if len(frame) < 2:
             raise InputError("X has 1 sample, which is too few to learn from.")
-        features = self._learn_columns(frame, None)
-        task = split_rows(features.schema, features.values, np.zeros(len(frame), bool), None, seed)
+        features, patients = self._learn_columns(frame, None)
+        no_outcome = np.zeros(len(frame), bool)
+        task = split_rows(features.schema, features.values, no_outcome, patients, seed)
         model = method.fit_imputer(task, seed, Context(self.accelerator))
         self._keep(method, seed, model, frame, features, None)
         return self

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from cgain.data.encoding import Encoder
 from cgain.data.fold import Part
 from cgain.schema import Schema, Values
 from cgain.training.context import Context
@@ -36,6 +37,9 @@ class Model(Protocol):
 
 class SavableModel(Model, Protocol):
     """One of our own networks: plain JSON and arrays describe it whole."""
+
+    @property
+    def encoder(self) -> Encoder: ...
 
     def state(self) -> tuple[dict[str, Any], Arrays]: ...
 

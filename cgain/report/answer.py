@@ -118,6 +118,10 @@ def _leak(evidence: Evidence, unseen: Ranking) -> str:
 
 def _caveats(study: Study, ranking: Ranking) -> str:
     sentences = [f"{SIMULATED} Nothing here is clinical evidence."] * study.simulated
+    if leaks := [f'"{name}"' for name in study.cohort.get("likely_leaks", [])]:
+        sentences.append(
+            f"These scores may rest on a leak: the outcome all but follows from {listed(leaks)}."
+        )
     if study.unfinished:
         sentences.append(f"{counted(len(study.unfinished), 'run')} did not finish.")
     if absent := [arm.label for arm in study.arms if arm not in ranking.estimates]:

@@ -59,7 +59,7 @@ class Study:
     def title(self) -> str:
         name = names.DATA.get(self.data) or (self.runs and self.cohort["source"])
         parts = [name or self.data.capitalize(), f"{self.protocol} protocol"]
-        parts += [self.mechanism.upper()] * (self.mechanism != "mcar")
+        parts += [self.mechanism.upper()] * any(self.rates)
         return ", ".join(parts + [names.setting(*item) for item in self.variant.items()])
 
     @property

@@ -3,6 +3,8 @@
 import numpy as np
 
 from cgain.schema import Column, Flags, Schema, Values
+from cgain.tables.screening import MANY
+from cgain.tables.wording import Wording
 
 LEAK_AUROC = 0.97
 _MIN_OF_EACH_CLASS = 5
@@ -19,6 +21,14 @@ def likely_leaks(schema: Schema, values: Values, outcome: Flags) -> dict[str, st
         elif (auroc := _separation(seen.astype(float), outcome)) >= LEAK_AUROC:
             leaks[column.name] = f"its gaps alone give an AUROC of {auroc:.2f}"
     return leaks
+
+
+def leak_note(column: Column, evidence: str, wording: Wording) -> str:
+    as_id = f"If it tells patients apart, use {wording.option('id', column.name)}. "
+    return (
+        f'"{column.name}" is a likely leak: {evidence}. {as_id * (len(column.levels) > MANY)}'
+        f"If it is not known at the time of prediction, use {wording.drop(column.name)}"
+    )
 
 
 def _scores(column: Column, cells: Values, outcome: Flags) -> Values:

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from cgain.schema import Values
+from cgain.schema import Flags, Values
 from cgain.tables.categories import find_categories, level_positions, read_levels
 from cgain.tables.cells import Cells
 from cgain.tables.text import TRUTH, category_key, looks_numeric
-from cgain.tables.wording import excerpt
+from cgain.tables.wording import counted, excerpt
+
+FEW_EVENTS = 20
 
 
 def read_outcome(cells: Cells, positive: str | None) -> tuple[Values, tuple[str, str]]:
@@ -49,3 +51,9 @@ def _evident_positive(levels: tuple[str, str]) -> int | None:
         if TRUTH.get(key) and (other in ("0", "-1") or not looks_numeric(other)):
             return position
     return None
+
+
+def scarcity_notes(outcome: Flags) -> list[str]:
+    rarer = int(min(outcome.sum(), (~outcome).sum()))
+    note = f"The rarer outcome is in only {counted(rarer, 'row')}: too few for risks to rely on."
+    return [note] * (rarer < FEW_EVENTS)

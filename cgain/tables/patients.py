@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from cgain.schema import Indices
 from cgain.tables.cells import Cells
 from cgain.tables.rules import Rules
-from cgain.tables.screening import MANY, names_patients
+from cgain.tables.screening import MANY, PATIENT_IF_WORDS, is_mostly_words, names_patients
 from cgain.tables.table import RawColumn, Table
 
 
@@ -26,6 +26,10 @@ def find_repeating_id(table: Table, columns: list[RawColumn]) -> RawColumn | Non
         column: len(np.unique(number_patients(table, column)))
         for column in columns
         if names_patients(column.name)
+        or (
+            column.name.lower() == PATIENT_IF_WORDS
+            and is_mostly_words(Cells(table, column, Rules()))
+        )
     }
     repeating = [column for column, count in counts.items() if MANY / 2 <= count < len(table)]
     return min(repeating, key=counts.__getitem__, default=None)

@@ -10,11 +10,12 @@ from cgain.tables.numbers import matching
 
 IDENTIFIER, DATE, FREE_TEXT = "an identifier", "dates or times", "free text"
 MANY = 20  # distinct values, beyond which a column of codes is no longer a handful of groups
+PATIENT_IF_WORDS = "pt"  # in numbers, it is the prothrombin time
 
 _PATIENT = re.compile(
     r"(unique|anon)?(patient|pat|pt|subject|subj|person|participant)"
-    r"(id|identifier|no|nr|nbr|num|number|code|key)|"
-    r"patient|subject|participant|id|pid|mrn|ssn|usubjid|nhs(no|number)|medicalrecord(no|number)"
+    r"(id|identifier|no|nr|nbr|num|number|code|key|name)|"
+    r"(full)?name|patient|subject|participant|id|pid|mrn|ssn|usubjid|nhs(no|number)|medicalrecord(no|number)"
 )
 _RECORD = re.compile(
     r"(record|case|study|stay|icustay|patientunitstay|encounter|visit|hadm|admission|row|chart|"
@@ -43,6 +44,10 @@ def names_patients(name: str) -> bool:
     return _PATIENT.fullmatch("".join(_words(name))) is not None
 
 
+def is_mostly_words(cells: Cells) -> bool:
+    return 2 * cells.counts[cells.is_word].sum() > cells.counts.sum()
+
+
 def names_codes(name: str) -> bool:
     """Such as `site_id`, whose numbers have no order."""
     return _words(name)[-1:] in (["id"], ["identifier"], ["uuid"], ["guid"], ["mrn"])
@@ -64,6 +69,8 @@ def reason_to_leave_out(cells: Cells) -> str | None:
     if distinct < filled and cells.is_yes_or_no:  # PID is also a disease, and `patient` no control
         return None
     if names_patients(cells.name) or _PERSONAL.fullmatch(compact):
+        return IDENTIFIER
+    if many and compact == PATIENT_IF_WORDS and is_mostly_words(cells):
         return IDENTIFIER
     if many and (names_codes(cells.name) or _RECORD.fullmatch(compact) or has_leading_zeros(cells)):
         return IDENTIFIER

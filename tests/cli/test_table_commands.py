@@ -177,3 +177,39 @@ def test_predict_imports_no_training_library(folder, tmp_path):
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
     assert "torch" in imported
     assert not {"pytorch_lightning", "hydra", "sklearn", "matplotlib"} & set(imported)
+
+
+def test_predict_names_a_column_in_other_units(folder, tmp_path, capsys):
+    frame = pd.read_csv(folder / "in.csv")
+    for factor in (1, 39):
+        frame["K⁺ [mmol/L], arterial"] *= factor
+        frame.to_csv(tmp_path / "new.csv", index=False)
+        assert run("predict", folder / "m", tmp_path / "new.csv", "--out", tmp_path / "o.csv") == 0
+        assert ("190 of 190 values lie outside" in capsys.readouterr().err) == (factor > 1)
+
+
+def visits(**names):
+    """Five visits by each of 60 simulated patients, 12 of whom died."""
+    patient = np.arange(300) // 5
+    columns = {name: [pattern.format(each) for each in patient] for name, pattern in names.items()}
+    age = np.random.default_rng(0).normal(60, 9, 300)
+    return pd.DataFrame(columns | {"age": age, "died": patient < 12})
+
+
+@pytest.mark.parametrize("names", [{"pt": "Quux{}z"}, {"mrn": "7{}", "who": "Quux{}z"}])
+def test_repeated_visits_put_no_name_in_a_model(names, tmp_path):
+    frame = visits(**names)
+    frame.to_csv(tmp_path / "in.csv", index=False)
+    words = ["--target", "died", "--out", tmp_path / "a", "model.epochs=1"]
+    assert run("fit", tmp_path / "in.csv", *words) == 0
+    outcome = frame.pop("died")
+    cgain.ClassifierGAINPlus(epochs=1).fit(frame, outcome).save(tmp_path / "b")
+    assert b"Quux" not in (tmp_path / "a").read_bytes() + (tmp_path / "b").read_bytes()
+
+
+def test_a_likely_leak_reaches_the_report(tmp_path, capsys):
+    visits(bed="north {}").to_csv(tmp_path / "in.csv", index=False)
+    quick = ["model=logistic", "seeds=1", "split.folds=1"]
+    assert run("compare", tmp_path / "in.csv", "--target", "died", "--out", tmp_path, *quick) == 0
+    assert "If it tells patients apart, use --id bed" in capsys.readouterr().out
+    assert "may rest on a leak" in (tmp_path / "report.html").read_text(encoding="utf-8")
