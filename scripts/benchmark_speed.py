@@ -39,9 +39,8 @@ def folds_of(job: Job) -> list[Fold]:
 
 
 def middle_job(sweep: list[str], model: str, *overrides: str) -> Job:
-    return compose_sweep([*sweep, f"model={model}", f"missing.rate={RATE}", *overrides], True).jobs[
-        0
-    ]
+    words = [*sweep, f"model={model}", f"missing.rate={RATE}", *overrides]
+    return compose_sweep(words, True).jobs[0]
 
 
 def training(sweep: list[str], scratch: Path) -> None:
@@ -59,35 +58,33 @@ def training(sweep: list[str], scratch: Path) -> None:
     print(f"Per model and epoch: plain {theirs:.1f} ms, cgain {ours:.1f} ms, {theirs / ours:.1f}x")
 
 
-def fastest_threads(sweep: list[str]) -> int:
+def fastest(work: Callable[[], object]) -> float:
     """The baseline may use every core, if that helps it."""
-    job = middle_job(sweep, "classifier_gain", "model.epochs=5")
-    plain = PlainFold(job.model, job.method, folds_of(job)[0])
-
-    def timed(threads: int) -> float:
+    times = []
+    for threads in {1, CORES}:
         torch.set_num_threads(threads)
-        return min(seconds(partial(plain.train, 0, 0.001)) for _ in range(2))
-
-    return min({1, CORES}, key=timed)
+        with threadpool_limits(threads):
+            times.append(seconds(work))
+    return min(times)
 
 
 def baseline(sweeps: list[list[str]]) -> float:
     """Each method's imputer and one whole model at the middle rate, scaled up to the grid."""
-    counts = Counter(job.model for sweep in sweeps for job in compose_sweep(sweep, True).jobs)
-    threads = fastest_threads(sweeps[-1])
-    torch.set_num_threads(threads)
+    jobs = (job for sweep in sweeps for job in compose_sweep(sweep, True).jobs)
+    # Every job asks for the upper bound, but it runs once.
+    counts = Counter(model for model, _ in {(job.model, job.missing.rate) for job in jobs})
     total = 0.0
     for model, count in counts.items():
         job = middle_job(sweeps[-1], model)
         folds = folds_of(job)
-        with threadpool_limits(threads):
+        with threadpool_limits(1):  # more threads slow scikit-learn's MICE on so narrow a table
             started = time.perf_counter()
             plain = PlainFold(model, job.method, folds[0])
             imputer = time.perf_counter() - started
-            one = seconds(partial(plain.train, 0, 0.001))
+        one = fastest(partial(plain.train, 0, 0.001))
         models = job.seeds * len(job.method.learning_rates)
         total += count * len(folds) * (imputer + models * one)
-        print(f"  plain {model}, {threads} thread(s): imputer {imputer:.1f} s, a model {one:.1f} s")
+        print(f"  plain {model}: imputer {imputer:.1f} s, a model {one:.1f} s")
     return total
 
 
