@@ -19,6 +19,7 @@ from cgain.networks.plus import Layout, Members
 from cgain.schema import Schema, Values
 
 BLOCK = 16_384
+# Evenly likely scores around an imputation. A skewed column's mean is not its mean score's value.
 DRAWS = ndtri((np.arange(8) + 0.5) / 8)
 
 
@@ -49,8 +50,8 @@ class PlusModel:
         for start in range(0, len(values), BLOCK):
             block = values[start : start + BLOCK]
             centre = self.completed(block)
-            mean = np.mean([self.scores.inverse(centre + z * self.spread) for z in DRAWS], 0)
-            filled[start : start + BLOCK] = self.encoder.fill(block, mean)
+            total = sum(self.scores.inverse(centre + z * self.spread) for z in DRAWS)
+            filled[start : start + BLOCK] = self.encoder.fill(block, np.divide(total, len(DRAWS)))
         return filled
 
     def _apply(self, network: Callable[[Tensor, Tensor], Tensor], values: Values) -> Features:
