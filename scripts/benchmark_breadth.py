@@ -27,6 +27,7 @@ SIZES = [
     "400000x10",
     "400000x40",
     "400000x500",
+    "1000000x40",
 ]
 STEPS = ["fit", "predict", "impute", "compare", "report", "python"]
 CHUNK = 20_000
