@@ -51,8 +51,7 @@ def assign_roles(table: Table, target: RawColumn, settings: DataSettings) -> Rol
     if settings.id is not None:
         identifier: RawColumn | None = table.find(settings.id)
     else:
-        typed = [table.find(name) for name in settings.types]
-        identifier = find_repeating_id(table, [c for c in others if c not in typed])
+        identifier = find_repeating_id(table, others, settings.types)
     if identifier is not None:
         set_aside[identifier] = "the patient's identifier"
     if target in set_aside:

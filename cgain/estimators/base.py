@@ -146,8 +146,9 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         if unnamed := [i for i, column in enumerate(table.columns) if not column.name]:
             raise table.error(f"column {unnamed[0]} has no name. Name it, or drop it.")
         rules = self._rules()
-        untyped = [column for column in table.columns if column.name not in rules.types]
-        if patients is None and (identifier := find_repeating_id(table, untyped)):
+        if patients is None and (
+            identifier := find_repeating_id(table, table.columns, rules.types)
+        ):
             patients = number_patients(table, identifier)
         features = infer_features(table, table.columns, rules, patients, screen=has_names(frame))
         return features, patients

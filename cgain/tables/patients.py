@@ -1,5 +1,7 @@
 """Which rows belong to one patient."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pyarrow.compute as pc
 
@@ -20,16 +22,24 @@ def number_patients(table: Table, column: RawColumn) -> Indices:
     return np.where(cells.gap[cells.by_row], own, by_value[cells.by_row])
 
 
-def find_repeating_id(table: Table, columns: list[RawColumn]) -> RawColumn | None:
-    """A column named as a patient's identifier in which some patient has several rows."""
+def find_repeating_id(
+    table: Table, columns: Iterable[RawColumn], typed: Iterable[str]
+) -> RawColumn | None:
+    """A column named as a patient's identifier in which some patient has several rows.
+
+    A column whose type is stated, by a name in `typed`, is a feature.
+    """
+    features = [table.find(name) for name in typed]
     counts = {
         column: len(np.unique(number_patients(table, column)))
         for column in columns
-        if names_patients(column.name)
-        or (
-            column.name.lower() == PATIENT_IF_WORDS
-            and is_mostly_words(Cells(table, column, Rules()))
-        )
+        if column not in features and _is_identifier(table, column)
     }
     repeating = [column for column, count in counts.items() if MANY / 2 <= count < len(table)]
     return min(repeating, key=counts.__getitem__, default=None)
+
+
+def _is_identifier(table: Table, column: RawColumn) -> bool:
+    if column.name.lower() == PATIENT_IF_WORDS:
+        return is_mostly_words(Cells(table, column, Rules()))
+    return names_patients(column.name)

@@ -12,15 +12,13 @@ FEWEST_BLANKS = 0.3  # with fewer, a column of one value is a constant with gaps
 def as_tick_box(cells: Cells, column: Column) -> Column | None:
     if cells.counts.sum() > (1 - FEWEST_BLANKS) * len(cells.by_row):
         return None
-    if cells.is_yes_or_no:
-        mark, *others = find_categories(cells)
-        levels = both_sides(mark.spelling) if mark.key == "1" else None
-    elif len(column.levels) == 1:
-        mark, *others = find_categories(cells)
-        levels = None if looks_numeric(mark.key) else ("no", mark.spelling)
-    else:
+    if not cells.is_yes_or_no and len(column.levels) != 1:
         return None
-    return Column(column.name, "binary", levels, ticked=True) if levels and not others else None
+    mark, *others = find_categories(cells)
+    if others or (looks_numeric(mark.key) and mark.key != "1"):  # the key of yes is 1, of no 0
+        return None
+    levels = both_sides(mark.spelling) if cells.is_yes_or_no else ("no", mark.spelling)
+    return Column(column.name, "binary", levels, ticked=True)
 
 
 def tick_box_note(column: Column, wording: Wording) -> str:
