@@ -16,10 +16,10 @@ from sklearn.impute import SimpleImputer
 
 from cgain import GAINImputer
 from cgain.data.encoding import Encoder
-from cgain.data.mice import ChainedImputer
 from cgain.data.settings import DataSettings
-from cgain.data.table import read_table_cohort
-from cgain.methods.mice import MiceMethod
+from cgain.data.sources.table import read_table_cohort
+from cgain.methods.paper.chained_equations import ChainedImputer
+from cgain.methods.paper.mice import MiceMethod
 from cgain.schema import Column, Flags, Values
 from cgain.tables.wording import COMMAND
 

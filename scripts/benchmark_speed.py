@@ -17,9 +17,9 @@ from plain_lightning import PlainFold
 from threadpoolctl import threadpool_limits
 
 from cgain.config.compose import compose_sweep
-from cgain.data.fold import Fold
-from cgain.data.protocols import make_folds
-from cgain.data.sources import load_cohort
+from cgain.data.sources.load import load_cohort
+from cgain.data.splitting.fold import Fold
+from cgain.data.splitting.protocols import make_folds
 from cgain.experiment.job import Job
 from cgain.methods.interface import Task
 from cgain.training.context import Context

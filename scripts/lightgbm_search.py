@@ -3,7 +3,7 @@
 import lightgbm
 import numpy as np
 
-from cgain.data.splits import assign_folds
+from cgain.data.splitting.splits import assign_folds
 from cgain.schema import Flags, Schema, Values
 
 TRIALS = 20

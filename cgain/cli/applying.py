@@ -14,7 +14,7 @@ from cgain.cli.table_options import (
 from cgain.errors import InputError
 
 if TYPE_CHECKING:
-    from cgain.estimators.trained import Trained
+    from cgain.saved.model import Trained
     from cgain.tables.match import Matched
     from cgain.tables.table import Table
 
@@ -29,8 +29,8 @@ def add_applying_options(parser: argparse.ArgumentParser) -> None:
 
 
 def open_model(arguments: argparse.Namespace) -> "Trained":
-    from cgain.estimators.model_file import is_model_file, load_model
-    from cgain.tables.read import PARQUET, WORKBOOKS
+    from cgain.saved.model_file import is_model_file, load_model
+    from cgain.tables.readers.read import PARQUET, WORKBOOKS
 
     out = arguments.out
     check_output_file(out, arguments.model, arguments.file)
@@ -43,7 +43,7 @@ def open_model(arguments: argparse.Namespace) -> "Trained":
 
 def read_patients(arguments: argparse.Namespace, trained: "Trained") -> tuple["Table", "Matched"]:
     from cgain.tables.match import match_schema
-    from cgain.tables.read import read_table
+    from cgain.tables.readers.read import read_table
     from cgain.tables.rules import Rules, check_missing_codes
     from cgain.tables.wording import printable
 

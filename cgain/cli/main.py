@@ -6,12 +6,14 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import NoReturn
 
+from cgain.cli import commands
 from cgain.errors import InputError, TrainingError, file_trouble, suggestion
 from cgain.experiment import stopping
 
-COMMANDS = ("compare", "fit", "predict", "impute", "report", "download", "simulate")
+COMMANDS = [module.name for module in iter_modules(commands.__path__)]
 
 
 def main() -> NoReturn:
@@ -49,7 +51,7 @@ def exit_status(words: Sequence[str]) -> int:
 
 def _dispatch(words: list[str]) -> int:
     if words and words[0] in COMMANDS:
-        command = import_module(f"cgain.cli.{words[0]}")
+        command = import_module(f"cgain.cli.commands.{words[0]}")
         parser = argparse.ArgumentParser(f"cgain {words.pop(0)}", description=command.__doc__)
     else:
         if words and "=" not in words[0] and not words[0].startswith("-"):
@@ -62,15 +64,15 @@ def _dispatch(words: list[str]) -> int:
 
 
 def _top_parser(description: str, settings: str) -> argparse.ArgumentParser:
-    commands = "".join(
-        f"  {name:<10} {import_module(f'cgain.cli.{name}').__doc__}\n"
+    listed = "".join(
+        f"  {name:<12} {import_module(f'cgain.cli.commands.{name}').__doc__}\n"
         for name in COMMANDS
         if {"-h", "--help"} & set(sys.argv)
     )
     parser = argparse.ArgumentParser(
         "cgain",
         description=f"Risk models for clinical tables with gaps.\n{description}",
-        epilog=f"commands (cgain COMMAND --help says more):\n{commands}\n{settings}",
+        epilog=f"commands (cgain COMMAND --help says more):\n{listed}\n{settings}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     if "--version" in sys.argv:

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from cgain.data.cohort import Cohort
-from cgain.data.simulated import mark_if_simulated
+from cgain.data.sources.simulated import mark_if_simulated
 from cgain.schema import Column
 from cgain.tables.wording import counted, excerpt, printable
 

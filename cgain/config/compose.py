@@ -14,8 +14,8 @@ from cgain.config.loader import Configs, first_lines
 from cgain.config.methods import build_method, settings_of
 from cgain.config.overrides import TEXT_TABLE, Axes, is_text, parse
 from cgain.config.typed import names_of, typed, unknown_setting
-from cgain.data.masks import check_missing
 from cgain.data.settings import DataSettings, MissingSettings, SplitSettings
+from cgain.data.splitting.masks import check_missing
 from cgain.errors import InputError, require
 from cgain.experiment.job import Job
 from cgain.methods.interface import Method

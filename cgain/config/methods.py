@@ -25,7 +25,7 @@ def settings_of(name: str, config: dict[str, Any]) -> list[str]:
         return names_of(target)
     from inspect import signature
 
-    from cgain.methods.scikit_imputer import ScikitImputerMethod
+    from cgain.methods.paper.scikit_imputer import ScikitImputerMethod
 
     classifier = [] if hasattr(target, "predict_proba") else names_of(ScikitImputerMethod)
     return [*signature(target).parameters, *config, *classifier]
@@ -39,7 +39,7 @@ def build_method(
     if not _is_method(target):
         return _from_scikit_learn(name, config, presets.get("simple", {}))
     own = {key: value for key, value in config.items() if key != "_target_"}
-    preset = dict(presets.get(target.__module__.removeprefix("cgain.methods."), {}))
+    preset = dict(presets.get(target.name, {}))
     if "epochs" in own:  # it then sets the length of both of GAIN's stages
         preset.pop("imputer_epochs", None)
     method = typed(target, preset | own, "model.")
@@ -59,8 +59,8 @@ def _from_scikit_learn(
     from hydra.errors import HydraException
     from hydra.utils import instantiate
 
-    from cgain.methods.scikit import ScikitClassifierMethod
-    from cgain.methods.scikit_imputer import ScikitImputerMethod
+    from cgain.methods.paper.scikit_imputer import ScikitImputerMethod
+    from cgain.methods.reference.scikit import ScikitClassifierMethod
 
     theirs = signature(target_of(name, config)).parameters
     ours = {

@@ -1,12 +1,21 @@
 """A table of patients with one binary outcome."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from cgain.schema import Flags, Indices, Schema, Values
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """A column that sorts rows into groups, such as hospitals."""
+
+    name: str
+    labels: tuple[str, ...]
+    codes: Indices  # each row's position in `labels`; -1 for a gap
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +36,10 @@ class Cohort:
     left_out: tuple[tuple[str, str], ...] = ()  # each column that is no feature, and why
     notes: tuple[str, ...] = ()  # what the user should know of how the file was read
     likely_leaks: tuple[str, ...] = ()  # the features that alone all but give away the outcome
+    site: Grouping | None = None  # whole sites are held out in turn
+    time: Grouping | None = None  # its labels run from the earliest to the latest
+    scores: dict[str, Values] = field(default_factory=dict)  # existing scores to compare with
+    subgroups: tuple[Grouping, ...] = ()
 
     @cached_property
     def digest(self) -> str:

@@ -22,15 +22,15 @@ from cgain.estimators.inputs import (
     read_labels,
     read_setting,
 )
-from cgain.estimators.model_file import save_model
-from cgain.estimators.trained import Outcome, Trained, train
+from cgain.saved.model import Outcome, Trained, train
+from cgain.saved.model_file import save_model
 from cgain.schema import Indices, Values
 from cgain.tables.frames import fill_series, frame_table
-from cgain.tables.infer import NO_VALUES, Features, infer_features
-from cgain.tables.leaks import likely_leaks
 from cgain.tables.match import Matched, match_schema
-from cgain.tables.outcome import scarcity_notes
-from cgain.tables.patients import find_repeating_id, number_patients
+from cgain.tables.plan.infer import NO_VALUES, Features, infer_features
+from cgain.tables.plan.leaks import likely_leaks
+from cgain.tables.plan.outcome import scarcity_notes
+from cgain.tables.plan.patients import find_repeating_id, number_patients
 from cgain.tables.rules import Rules
 from cgain.tables.table import Table, cell_text
 from cgain.tables.text import tidy

@@ -9,7 +9,7 @@ from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import type_of_target
 
 from cgain.errors import InputError, require
-from cgain.estimators.trained import Label
+from cgain.saved.model import Label
 from cgain.schema import Flags, Indices
 
 

@@ -9,12 +9,12 @@ import numpy as np
 from cgain.errors import InputError
 from cgain.estimators.base import TableClassifier, TableEstimator
 from cgain.estimators.inputs import as_frame
-from cgain.estimators.model_file import load_model
-from cgain.estimators.trained import IMPUTER, split_rows
-from cgain.methods.classifier_gain import ClassifierGAINMethod
-from cgain.methods.classifier_gain_plus import ClassifierGAINPlusMethod
-from cgain.methods.gain import GAINImputerMethod, GAINMethod
-from cgain.methods.simple import SimpleMethod
+from cgain.methods.paper.classifier_gain import ClassifierGAINMethod
+from cgain.methods.paper.gain import GAINImputerMethod, GAINMethod
+from cgain.methods.paper.simple import SimpleMethod
+from cgain.methods.plus.method import ClassifierGAINPlusMethod
+from cgain.saved.model import IMPUTER, split_rows
+from cgain.saved.model_file import load_model
 from cgain.training.context import Context
 
 

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from cgain.data.cohort import Cohort
-from cgain.data.describe import describe_cohort
-from cgain.data.describe_imputations import describe_imputations
-from cgain.data.describe_patients import describe_patients
-from cgain.data.fold import Fold, Part
-from cgain.data.protocols import make_folds, protocol_steps
+from cgain.data.splitting.fold import Fold, Part
+from cgain.data.splitting.protocols import make_folds, protocol_steps
+from cgain.data.summary.cohort import describe_cohort
+from cgain.data.summary.imputations import describe_imputations
+from cgain.data.summary.patients import describe_patients
 from cgain.errors import TrainingError
 from cgain.experiment.job import Job
 from cgain.methods.interface import Fit, Risks, Task

@@ -89,11 +89,11 @@ def plan_sweep(
 
 
 def _check(job: Job, cohort: Cohort) -> None:
-    from cgain.data.protocols import check_splittable
+    from cgain.data.splitting.protocols import check_splittable
 
     check_splittable(cohort, job.protocol, job.split)
     if job.keep_patients:
-        from cgain.data.describe_patients import find_patients
+        from cgain.data.summary.patients import find_patients
 
         find_patients(cohort, job.keep_patients)
     if job.accelerator == "gpu":

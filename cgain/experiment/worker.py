@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cgain.data.cohort import Cohort
 from cgain.data.settings import DataSettings
-from cgain.data.sources import load_cohort
+from cgain.data.sources.load import load_cohort
 from cgain.errors import InputError, TrainingError, file_trouble
 from cgain.experiment.job import Job
 from cgain.experiment.processes import use_one_thread

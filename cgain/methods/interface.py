@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cgain.data.encoding import Encoder
-from cgain.data.fold import Part
+from cgain.data.splitting.fold import Part
 from cgain.schema import Schema, Values
 from cgain.training.context import Context
 
 Risks = NDArray[np.float64]
 Arrays = dict[str, NDArray[Any]]
+Presets = dict[str, dict[str, Any]]  # for a data set's `preset`, the settings that go with it
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,16 @@ class Fit:
 class Method(ABC):
     """A dataclass of settings. Its module imports torch and scikit-learn only inside `fit`."""
 
+    # In presets, stored runs and saved models. A subclass inherits it, and so its presets.
+    name: ClassVar[str] = ""
+    label: ClassVar[str] = ""  # in tables and figures
+    description: ClassVar[str] = ""  # a sentence of the report, less its subject: "is a ..."
+    # Its side in the paper's comparison (Eq. 7 and 8), if it has one: "proposed" or "baseline".
+    role: ClassVar[str] = ""
+    presets: ClassVar[Presets] = {}
+    # MODULE:CLASS of its models, if they are a `SavableModel`. Text, so that the import is late.
+    saved_as: ClassVar[str | None] = None
+    gives_risk: ClassVar[bool] = True  # an imputer alone learns from no outcome, and gives none
     # Raise it when the same settings start to give other results: stored runs are then not reused.
     version: ClassVar[int] = 1
     # Roughly how long a job takes, beside `simple`. Long jobs start first.

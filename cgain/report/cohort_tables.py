@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from cgain.data.describe_bins import MIN_CELL, MIN_SAMPLE
+from cgain.data.summary.bins import MIN_CELL, MIN_SAMPLE
 from cgain.report.names import number
 from cgain.report.score_tables import study_table
 from cgain.report.study import Study

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cgain.data.describe_bins import MIN_SAMPLE
+from cgain.data.summary.bins import MIN_SAMPLE
 from cgain.errors import InputError, suggestion
 from cgain.report import names
 from cgain.report.score_tables import study_table

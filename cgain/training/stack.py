@@ -9,8 +9,8 @@ import torch
 from pytorch_lightning import LightningModule
 from torch import Tensor
 
-from cgain.networks.noise import Noise
 from cgain.training.batches import Batch, Epoch, Table
+from cgain.training.noise import Noise
 from cgain.training.optimizer import StackedAdam, Trained
 from cgain.training.replica import Replica
 

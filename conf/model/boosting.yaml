@@ -1,1 +1,1 @@
-_target_: cgain.methods.boosting.BoostingMethod
+_target_: cgain.methods.reference.boosting.BoostingMethod

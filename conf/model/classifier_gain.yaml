@@ -1,1 +1,1 @@
-_target_: cgain.methods.classifier_gain.ClassifierGAINMethod
+_target_: cgain.methods.paper.classifier_gain.ClassifierGAINMethod

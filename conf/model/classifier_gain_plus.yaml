@@ -1,1 +1,1 @@
-_target_: cgain.methods.classifier_gain_plus.ClassifierGAINPlusMethod
+_target_: cgain.methods.plus.method.ClassifierGAINPlusMethod

@@ -1,1 +1,1 @@
-_target_: cgain.methods.gain.GAINMethod
+_target_: cgain.methods.paper.gain.GAINMethod

@@ -1,1 +1,1 @@
-_target_: cgain.methods.logistic.LogisticMethod
+_target_: cgain.methods.reference.logistic.LogisticMethod

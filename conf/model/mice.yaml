@@ -1,1 +1,1 @@
-_target_: cgain.methods.mice.MiceMethod
+_target_: cgain.methods.paper.mice.MiceMethod

@@ -1,2 +1,2 @@
-_target_: cgain.methods.classifier_gain_plus.ClassifierGAINPlusMethod
+_target_: cgain.methods.plus.method.ClassifierGAINPlusMethod
 mask_input: false

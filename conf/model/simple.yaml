@@ -1,1 +1,1 @@
-_target_: cgain.methods.simple.SimpleMethod
+_target_: cgain.methods.paper.simple.SimpleMethod

@@ -115,7 +115,7 @@ def test_the_commands_open_what_python_saved(folder, tmp_path, capsys):
 def test_fit_and_compare_take_a_model_from_your_own_yaml(folder, tmp_path, capsys):
     (tmp_path / "model").mkdir()
     (tmp_path / "model/narrow.yaml").write_text(
-        "_target_: cgain.methods.simple.SimpleMethod\nepochs: 1\nclassifier_hidden: [3]\n"
+        "_target_: cgain.methods.paper.simple.SimpleMethod\nepochs: 1\nclassifier_hidden: [3]\n"
     )
     (tmp_path / "model/tree.yaml").write_text("_target_: sklearn.tree.DecisionTreeClassifier\n")
     table = [folder / "in.csv", *FIT[:4], "--config-dir", tmp_path, "--missing", "-999"]

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from cgain.methods.classifier_gain import ClassifierGAINMethod
 from cgain.methods.interface import Fit, Method
+from cgain.methods.paper.classifier_gain import ClassifierGAINMethod
 
 
 def note(event, name):

@@ -7,8 +7,8 @@ from sklearn.metrics import roc_auc_score
 from cgain.config.compose import compose_sweep
 from cgain.config.loader import CONF
 from cgain.data.cohort import Cohort
-from cgain.data.protocols import make_folds
 from cgain.data.settings import MissingSettings, SplitSettings
+from cgain.data.splitting.protocols import make_folds
 from cgain.methods.interface import Task
 from cgain.schema import Column
 from cgain.training.context import Context

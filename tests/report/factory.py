@@ -4,10 +4,10 @@ import numpy as np
 from scipy.special import expit
 
 from cgain.data.cohort import Cohort
-from cgain.data.describe import describe_cohort
-from cgain.data.describe_imputations import describe_imputations
-from cgain.data.describe_patients import describe_patients
-from cgain.data.fold import Fold, Part
+from cgain.data.splitting.fold import Fold, Part
+from cgain.data.summary.cohort import describe_cohort
+from cgain.data.summary.imputations import describe_imputations
+from cgain.data.summary.patients import describe_patients
 from cgain.metrics import fold_scores
 from cgain.schema import Column
 from cgain.store.run import Contents, Plan, Predictions, Run, key_of

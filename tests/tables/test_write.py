@@ -10,7 +10,7 @@ from cgain.schema import Column
 from cgain.tables import write
 from cgain.tables.frames import frame_table
 from cgain.tables.match import match_schema
-from cgain.tables.read import read_table
+from cgain.tables.readers.read import read_table
 from cgain.tables.rules import Rules
 
 

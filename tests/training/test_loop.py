@@ -8,9 +8,9 @@ from sklearn.metrics import roc_auc_score
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from tensorboard.plugins.hparams import metadata
 
-from cgain.networks.inference import weights_of
-from cgain.training.adversarial import ClassifierGAINModule
+from cgain.methods.paper.adversarial import ClassifierGAINModule
 from cgain.training.context import Context
+from cgain.training.inference import weights_of
 from cgain.training.loop import train
 from cgain.training.replica import Replica, Rows, Shape, stacks
 from cgain.training.settings import JointSettings

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from cgain.data.describe_bins import MIN_CELL
+from cgain.data.summary.bins import MIN_CELL
 from cgain.report import names
 from cgain.report.cohort_tables import outcome_labels
 from cgain.report.figures.canvas import (

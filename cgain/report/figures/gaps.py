@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cgain.data.describe_bins import MIN_CELL
+from cgain.data.summary.bins import MIN_CELL
 from cgain.report.cohort_tables import outcome_labels
 from cgain.report.figures.canvas import (
     OUTCOME_COLOURS,

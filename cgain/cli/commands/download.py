@@ -1,0 +1,53 @@
+"""Download the PhysioNet 2019 sepsis data."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from cgain.errors import InputError
+
+MAX_WORKERS = 256
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("dataset", choices=["sepsis"])
+    parser.add_argument("folder", type=Path, metavar="DIR", help="running again resumes")
+    parser.add_argument(
+        "--endpoint",
+        metavar="URL",
+        help="an S3 mirror of the bucket (default: AWS_ENDPOINT_URL if set, else Amazon S3)",
+    )
+    parser.add_argument("--workers", type=int, default=32, help="files at once (default: 32)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from cgain.data.sources.download import download_sepsis
+
+    if not 1 <= arguments.workers <= MAX_WORKERS:
+        raise InputError(f"--workers must be from 1 to {MAX_WORKERS}, not {arguments.workers}.")
+    folder = arguments.folder.expanduser()
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Patient files", total=None)
+        download = download_sepsis(
+            folder,
+            arguments.endpoint,
+            arguments.workers,
+            on_progress=lambda done, total: bar.update(task, completed=done, total=total),
+        )
+    print(f"Fetched {download.fetched:,} files." if download.fetched else "Nothing to fetch.")
+    if download.published:
+        print(f"{folder} holds the PhysioNet 2019 data, and matches the published fingerprints.")
+    else:
+        print(
+            f"Warning: {folder} has all of the mirror's files, but they are not the whole "
+            "published data: the fingerprints differ.",
+            file=sys.stderr,
+        )
+    return 0

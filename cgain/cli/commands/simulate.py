@@ -1,0 +1,29 @@
+"""Write the simulated trauma cohort as a CSV in the UCSF format."""
+
+import argparse
+from pathlib import Path
+
+from cgain.errors import InputError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="the CSV to write")
+    parser.add_argument(
+        "--seed", type=int, default=0, help="0, the default, gives the cohort of data=simulated"
+    )
+    parser.add_argument("--force", action="store_true", help="replace FILE if it exists")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from cgain.data.sources.simulated import PATIENTS, write_simulated
+
+    path = arguments.file.expanduser()
+    if arguments.seed < 0:
+        raise InputError(f"--seed must be 0 or more, not {arguments.seed}.")
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder. Name the CSV file to write.")
+    if path.exists() and not arguments.force:
+        raise InputError(f"{path}: this file exists. Choose another name, or add --force.")
+    write_simulated(path, arguments.seed)
+    print(f"Wrote {PATIENTS:,} simulated patients to {path}. The outcome is the column MOF.")
+    return 0

@@ -1,0 +1,1 @@
+"""The aggregates that a run keeps of its patients."""

@@ -1,0 +1,61 @@
+"""The aggregates that a run keeps of one seed's imputations."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+
+from cgain.data.cohort import Cohort
+from cgain.data.splitting.fold import Fold
+from cgain.data.summary.bins import MIN_SAMPLE, by_outcome, choose_bins, described_rows
+from cgain.schema import Column, Indices, Values
+
+
+def describe_imputations(
+    cohort: Cohort, folds: list[Fold], imputed: list[Values]
+) -> dict[str, Any]:
+    """For each feature, histograms by outcome of the filled test cells, and their error.
+
+    `imputed[i]` fills `folds[i].test.values`. Only real patients count, not SMOTE's blends, and
+    error is taken only against values that were measured, not those that KNN supplied.
+    """
+    described = described_rows(cohort)
+    filled = _filled_cells(folds, imputed, described)
+    features = {}
+    for index, column in enumerate(cohort.schema):
+        if column.name not in filled:
+            continue
+        rows, guesses = (np.concatenate(parts) for parts in zip(*filled[column.name], strict=True))
+        values = np.ascontiguousarray(cohort.values[:, index])
+        if bins := choose_bins(column, values[described], cohort.outcome[described]):
+            features[column.name] = {
+                "imputed": by_outcome(bins, guesses, cohort.outcome[rows]),
+                **_error(column, guesses, values[rows], spread=float(np.nanstd(values))),
+            }
+    return {"features": features}
+
+
+def _filled_cells(
+    folds: list[Fold], imputed: list[Values], described: Indices
+) -> dict[str, list[tuple[Indices, Values]]]:
+    """For each column and fold, the cohort's rows that had a gap there, and what filled it."""
+    filled = defaultdict(list)
+    for fold, completed in zip(folds, imputed, strict=True):
+        gaps = np.isnan(fold.test.values) & np.isfinite(completed)
+        gaps &= np.isin(fold.test.rows, described)[:, None]
+        for index, column in enumerate(fold.schema):
+            where = np.flatnonzero(gaps[:, index])
+            if len(where):
+                filled[column.name].append((fold.test.rows[where], completed[where, index]))
+    return filled
+
+
+def _error(column: Column, guesses: Values, truth: Values, spread: float) -> dict[str, float]:
+    """RMSE in standard deviations for a number; the share that is wrong for a category."""
+    hidden = ~np.isnan(truth)
+    misses = guesses[hidden] - truth[hidden]
+    if len(misses) < MIN_SAMPLE or spread == 0:
+        return {}
+    numeric = column.kind == "numeric"
+    error = np.sqrt(np.mean(misses**2)) / spread if numeric else np.mean(misses != 0)
+    return {"hidden": len(misses), "error": round(float(error), 4)}

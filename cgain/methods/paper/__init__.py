@@ -1,0 +1,1 @@
+"""Classifier-GAIN and the paper's three baselines."""

@@ -1,0 +1,133 @@
+"""Algorithm 1. Without a classifier, the same game is GAIN."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from cgain.methods.paper.players import Classifier, Discriminator, Generator, Imputation
+from cgain.training import losses
+from cgain.training.assessment import assess_imputations, assess_risks
+from cgain.training.batches import Batch
+from cgain.training.optimizer import StackedAdam
+from cgain.training.replica import Replica
+from cgain.training.settings import AdversarialSettings, JointSettings
+from cgain.training.stack import Scores, Stack
+
+
+class Guess(NamedTuple):
+    imputation: Imputation
+    evidence: Tensor  # what D is shown: x̂, and ŷ if there is a classifier
+    logit: Tensor | None = None  # of ŷ
+
+
+class GAINModule(Stack):
+    stage = "imputer"
+    further_evidence = 0
+
+    def __init__(self, replicas: Sequence[Replica], settings: AdversarialSettings) -> None:
+        super().__init__(replicas)
+        self.settings = settings
+        features, dropout = self.shape.features, settings.dropout
+        evidence = features + self.further_evidence
+        self.generator = Generator(features, settings.generator_hidden, dropout, self.noise)
+        self.discriminator = Discriminator(
+            features, evidence, settings.discriminator_hidden, dropout, self.noise
+        )
+        self.per_feature = 1 / features if settings.reduction == "mean" else 1
+
+    def training_step(self, batch: Batch) -> None:
+        """Algorithm 1: k updates of G and C, then one of D."""
+        joint, adversary = self.adams()
+        shown = self.withhold(batch)
+        hint = self.draw_hint(shown.mask)
+        for _ in range(self.settings.k):
+            guess = self.guess(shown)
+            joint.descend(self.note("joint", self.joint_loss(batch, shown.mask, guess, hint)))
+        hint = self.draw_hint(shown.mask)
+        adversary.descend(self.discriminator_loss(shown.mask, guess.evidence.detach(), hint))
+
+    def withhold(self, batch: Batch) -> Batch:
+        """Hide a share of the observed cells from G, so that Eq. 4 teaches it more than copying."""
+        if not self.settings.withheld:
+            return batch
+        kept = self.noise.bernoulli(1 - self.settings.withheld, *batch.x.shape[1:])
+        return Batch(batch.x * kept, batch.mask * kept, batch.outcome)
+
+    def draw_hint(self, mask: Tensor) -> Tensor:
+        """h = m b + 0.5 (1 - b)."""
+        revealed = self.noise.bernoulli(self.settings.hint_rate, *mask.shape[1:])
+        return (mask - 0.5).mul_(revealed).add_(0.5)
+
+    def guess(self, batch: Batch) -> Guess:
+        imputation = self.generator(batch.x, batch.mask)
+        return Guess(imputation, imputation.completed)
+
+    def joint_loss(self, batch: Batch, mask: Tensor, guess: Guess, hint: Tensor) -> Tensor:
+        """Eq. 2, but for the classifier's term."""
+        verdict = self.discriminator(guess.evidence, hint, frozen=True)
+        fooling = losses.adversarial_loss(mask, verdict)  # Eq. 3
+        error = losses.reconstruction_loss(  # Eq. 4
+            batch.x,
+            batch.mask,
+            guess.imputation.generated,
+            guess.imputation.logits,
+            self.shape.numeric,
+        )
+        fooling = self.note("adversarial", fooling * self.per_feature)
+        error = self.note("reconstruction", error * self.per_feature)
+        return fooling + self.settings.alpha * error
+
+    def discriminator_loss(self, mask: Tensor, evidence: Tensor, hint: Tensor) -> Tensor:
+        """Eq. 6."""
+        loss = losses.discriminator_loss(mask, self.discriminator(evidence, hint))
+        return self.note("discriminator", loss * self.per_feature)
+
+    def configure_optimizers(self) -> list[StackedAdam]:
+        rate, decay = self.settings.discriminator_rate, self.settings.weight_decay
+        return [self.joint_optimizer(), StackedAdam(self.trained(self.discriminator, rate, decay))]
+
+    def joint_optimizer(self) -> StackedAdam:
+        rate, decay = self.settings.generator_rate, self.settings.weight_decay
+        return StackedAdam(self.trained(self.generator, rate, decay))
+
+    def assess(self) -> tuple[np.ndarray, Scores]:
+        return assess_imputations(self, lambda x, mask: self.generator(x, mask).completed)
+
+
+class ClassifierGAINModule(GAINModule):
+    stage = "joint"
+    further_evidence = 1  # ŷ
+    settings: JointSettings
+
+    def __init__(self, replicas: Sequence[Replica], settings: JointSettings) -> None:
+        super().__init__(replicas, settings)
+        self.classifier = Classifier(
+            self.shape.features, settings.classifier_hidden, settings.dropout, self.noise
+        )
+
+    def guess(self, batch: Batch) -> Guess:
+        imputation = self.generator(batch.x, batch.mask)
+        logit = self.classifier(imputation.completed)
+        return Guess(imputation, torch.cat([imputation.completed, logit.sigmoid()], 1), logit)
+
+    def joint_loss(self, batch: Batch, mask: Tensor, guess: Guess, hint: Tensor) -> Tensor:
+        """Eq. 2."""
+        assert guess.logit is not None
+        error = self.note("classification", losses.classification_loss(batch.outcome, guess.logit))
+        return super().joint_loss(batch, mask, guess, hint) + self.settings.beta * error
+
+    def joint_optimizer(self) -> StackedAdam:
+        settings = self.settings
+        return StackedAdam(
+            self.trained(self.generator, settings.generator_rate, settings.weight_decay),
+            self.trained(self.classifier, settings.classifier_rate, settings.weight_decay),
+        )
+
+    def assess(self) -> tuple[np.ndarray, Scores]:
+        def logits(batch: Batch) -> Tensor:
+            return self.classifier(self.generator(batch.x, batch.mask).completed)
+
+        return assess_risks(self, logits, self.settings.selection)

@@ -1,0 +1,146 @@
+"""The search that the paper's methods share: folds × seeds × learning rates, trained as stacks."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from cgain.data.encoding import Encoder, Features
+from cgain.errors import InputError, TrainingError
+from cgain.methods.interface import Fit, Task
+from cgain.methods.paper.classifier import ClassifierModule
+from cgain.methods.paper.models import Filler, NetworkModel, single
+from cgain.training.context import Context
+from cgain.training.loop import device_of, train
+from cgain.training.replica import Replica, Rows, stacks
+from cgain.training.settings import ClassifierSettings, TrainingSettings
+from cgain.training.stack import Stack
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """One fold, encoded once for all its seeds and rates."""
+
+    encoder: Encoder
+    train: Rows
+    development: Rows
+    filler: Filler | None = None  # what completed the rows, if they are complete
+
+    def completed(self, filler: Filler, train: Features | None = None) -> "Prepared":
+        """`train` is the completed training rows, where fitting the filler already gave them."""
+        if train is None:
+            train = filler.transform(self.train.features)
+        if train.shape != self.train.features.shape:
+            raise InputError("the imputer must give back the columns that it was given.")
+        development = filler.transform(self.development.features)
+        return Prepared(
+            self.encoder,
+            Rows(np.asarray(train, np.float32), self.train.outcome),
+            Rows(np.asarray(development, np.float32), self.development.outcome),
+            filler,
+        )
+
+
+Trained = tuple[Stack, list[NetworkModel]]  # the module that judged the replicas, and their models
+TrainStack = Callable[[list[Prepared], list[Replica], Context], Trained]
+
+
+def prepare(task: Task) -> Prepared:
+    encoder = Encoder.fit(task.schema, task.train.values)
+    train, development = (
+        Rows(encoder.encode(part.values), part.outcome) for part in (task.train, task.development)
+    )
+    # A handful of rows leaves none to choose on.
+    return Prepared(encoder, train, development if len(development) else train)
+
+
+def search(
+    folds: list[Prepared],
+    seeds: Sequence[int],
+    settings: TrainingSettings,
+    context: Context,
+    train_stack: TrainStack,
+) -> list[list[tuple[NetworkModel, dict[str, float]]]]:
+    """For each fold and seed, the model of the best rate and epoch on development rows."""
+    replicas = []
+    for index, fold in enumerate(folds):
+        shape = settings.shape(len(fold.train), fold.encoder.width, fold.encoder.numeric)
+        replicas += [
+            Replica(index, seed, rate, fold.train, fold.development, shape)
+            for seed in seeds
+            for rate in set(settings.learning_rates)
+        ]
+    merits = {(replica.fold, replica.seed): -np.inf for replica in replicas}
+    best = {}
+    done = 0
+    for group in stacks(replicas, on_cpu=device_of(context.accelerator) == "cpu"):
+        stretch = context.during(done / len(replicas), (done := done + len(group)) / len(replicas))
+        stack, models = train_stack(folds, group, stretch)
+        for replica, model, merit, epoch in zip(
+            group, models, stack.best_merit, stack.best_epoch, strict=True
+        ):
+            if merit > merits[key := (replica.fold, replica.seed)]:
+                merits[key] = merit
+                best[key] = model, {"learning_rate": replica.learning_rate, "epoch": float(epoch)}
+    if len(best) < len(merits):
+        rates = settings.learning_rates
+        raise TrainingError(f"training diverged at every learning rate in {rates}. Try lower ones.")
+    return [[best[fold, seed] for seed in seeds] for fold in range(len(folds))]
+
+
+def fit_classifiers(
+    tasks: Sequence[Task],
+    folds: list[Prepared],
+    seeds: Sequence[int],
+    settings: TrainingSettings,
+    context: Context,
+    train_stack: TrainStack,
+) -> list[list[Fit]]:
+    found = search(folds, seeds, settings, context, train_stack)
+    return [
+        [Fit(model, model.risk(task.development.values), chosen) for model, chosen in per_seed]
+        for task, per_seed in zip(tasks, found, strict=True)
+    ]
+
+
+def classify(
+    completed: list[Prepared],
+    replicas: list[Replica],
+    settings: ClassifierSettings,
+    context: Context,
+) -> Trained:
+    """The baselines' second step: each replica's classifier, on that replica's completed rows."""
+    stack = ClassifierModule(
+        [
+            replace(replica, train=own.train, development=own.development)
+            for replica, own in zip(replicas, completed, strict=True)
+        ],
+        settings,
+    )
+    train(stack, context)
+    models = []
+    for index, own in enumerate(completed):
+        assert own.filler is not None
+        models.append(NetworkModel(own.encoder, own.filler, single(stack.classifier, index)))
+    return stack, models
+
+
+def impute_then_classify(
+    tasks: Sequence[Task],
+    seeds: Sequence[int],
+    settings: ClassifierSettings,
+    context: Context,
+    new_imputer: Callable[[Encoder], Any],
+) -> list[list[Fit]]:
+    """An imputer with `fit_transform` and `transform` for each fold, then the classifier."""
+
+    def complete(fold: Prepared) -> Prepared:
+        imputer = new_imputer(fold.encoder)
+        return fold.completed(imputer, imputer.fit_transform(fold.train.features))
+
+    def train_stack(folds: list[Prepared], replicas: list[Replica], context: Context) -> Trained:
+        return classify([folds[replica.fold] for replica in replicas], replicas, settings, context)
+
+    folds = [complete(prepare(task)) for task in tasks]
+    return fit_classifiers(tasks, folds, seeds, settings, context, train_stack)

@@ -1,0 +1,27 @@
+"""Mean and most-frequent imputation, then the classifier. At rate 0, the upper bound."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cgain.methods.interface import Fit, Method, Task
+from cgain.methods.paper.presets import appendix_b
+from cgain.training.context import Context
+from cgain.training.settings import ClassifierSettings
+
+
+@dataclass
+class SimpleMethod(ClassifierSettings, Method):
+    name = "simple"
+    label = "Simple"
+    description = (
+        "fills each gap with the training mean or commonest value, then trains a neural classifier"
+    )
+    role = "baseline"
+    presets = appendix_b(sepsis={}, ucsf={})
+    saved_as = "cgain.methods.paper.models:NetworkModel"
+
+    def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
+        from cgain.methods.paper.models import TypicalFiller
+        from cgain.methods.paper.search import impute_then_classify
+
+        return impute_then_classify(tasks, seeds, self, context, TypicalFiller)

@@ -1,0 +1,164 @@
+"""Training Classifier-GAIN Plus: the members of one ensemble, as one stack."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from cgain.methods.plus.association import evidence
+from cgain.methods.plus.gaussian import conditional_mean
+from cgain.methods.plus.networks import Layout, Members
+from cgain.methods.plus.settings import PlusSettings
+from cgain.schema import Indices
+from cgain.training import losses
+from cgain.training.assessment import assess_risks
+from cgain.training.batches import Batch, Epoch, Table
+from cgain.training.optimizer import StackedAdam
+from cgain.training.perceptron import Perceptron
+from cgain.training.replica import Replica, Rows
+from cgain.training.stack import Scores, Stack
+
+SPARSITY = 0.2
+LEAST_GATE = 0.1
+AVERAGED_EPOCHS = 3
+PATIENCE = 4
+HINT_RATE = 0.5
+DISCRIMINATOR_HIDDEN = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Member(Replica):
+    """`train` is every row, held once for the whole stack."""
+
+    own: Indices  # the rows that this member trains on
+    place: int  # in the ensemble
+
+    @property
+    def stream(self) -> tuple[int, int]:
+        return self.seed, self.place
+
+    @property
+    def name(self) -> str:
+        return f"{super().name}_member{self.place}"
+
+
+class OwnRows(Table):
+    def __init__(self, rows: Rows, own: Sequence[Indices], device: torch.device) -> None:
+        super().__init__([rows] * len(own), device)
+        self.sizes = np.array([len(each) for each in own])
+        self.own = np.stack([np.resize(each, self.sizes.max()) for each in own])
+
+    def on_device(self, positions: np.ndarray) -> Tensor:
+        return super().on_device(self.own[np.arange(len(self.own))[:, None], positions])
+
+
+class PlusModule(Stack):
+    stage = "joint"
+    replicas: Sequence[Member]
+    precision: Tensor
+    column: Tensor
+
+    def __init__(
+        self, members: Sequence[Member], settings: PlusSettings, column: Indices, precision: Tensor
+    ) -> None:
+        """`column` is each feature's column; `precision` is the Gaussian layer's matrix."""
+        super().__init__(members)
+        self.settings = settings
+        self.scarcity = len(members[0].train) ** -0.5  # both penalties fade as the rows grow
+        features = self.shape.features
+        layout = Layout(
+            features,
+            self.shape.numeric,
+            settings.generator_hidden,
+            settings.classifier_hidden,
+            settings.mask_input,
+        )
+        self.members = Members(layout, settings.dropout, self.noise)
+        for index, member in enumerate(members):
+            scores, outcome = member.train.features[member.own], member.train.outcome[member.own]
+            gate = np.maximum(evidence(scores, outcome), LEAST_GATE)
+            self.members.classifier.gate.data[index] = torch.from_numpy(gate)
+            odds = (outcome.sum() + 1) / ((~outcome).sum() + 1)
+            self.members.classifier.prior[index] = np.log(odds)
+        self.averaged = deepcopy(self.members).requires_grad_(False)
+        if settings.adversary:
+            widths = [2 * features + 1, DISCRIMINATOR_HIDDEN, features]
+            self.discriminator = Perceptron(widths, 0.0, self.noise)
+        self.register_buffer("precision", precision, persistent=False)
+        first = np.unique(column, return_inverse=True)[1]
+        self.register_buffer("column", torch.from_numpy(first), persistent=False)
+        self.updates = 0
+
+    def training_step(self, batch: Batch) -> None:
+        """k updates of G and C on a row with further cells withheld, then one of D if it plays."""
+        settings, (joint, *adversary) = self.settings, self.adams()
+        kept = self.noise.bernoulli(1 - settings.withheld, *batch.x.shape[1:])
+        mask = batch.mask * kept.index_select(1, self.column)  # a category's indicators go together
+        guess = conditional_mean(self.precision, batch.x * mask, mask)
+        for _ in range(settings.k):
+            completed = self.members.generator(guess, mask)
+            passed = completed if settings.label_aware else completed.detach()
+            logit = self.members.classifier(passed, batch.mask)  # real gaps alone say something
+            loss = self.note("classification", losses.classification_loss(batch.outcome, logit))
+            loss = loss + settings.alpha * self.reconstruction_loss(batch, mask, completed)
+            loss = loss + self.gate_penalty()
+            if adversary:
+                shown = torch.cat([completed, logit.detach().sigmoid()], 1)
+                verdict = self.discriminator(shown, frozen=True, flags=self.draw_hint(mask))
+                fooling = losses.adversarial_loss(mask, verdict) / self.shape.features
+                loss = loss + settings.adversary * self.note("adversarial", fooling)
+            joint.descend(self.note("joint", loss))
+        if adversary:
+            verdict = self.discriminator(shown.detach(), flags=self.draw_hint(mask))
+            error = losses.discriminator_loss(mask, verdict) / self.shape.features
+            adversary[0].descend(self.note("discriminator", error))
+        self.average_weights()
+
+    def reconstruction_loss(self, batch: Batch, mask: Tensor, completed: Tensor) -> Tensor:
+        """The mean squared error on the withheld cells."""
+        withheld = batch.mask - mask
+        error = (completed - batch.x) * withheld
+        mean = (error * error).sum((1, 2)) / withheld.sum((1, 2)).clamp(min=1)
+        return self.note("reconstruction", mean)
+
+    def gate_penalty(self) -> Tensor:
+        return SPARSITY * self.scarcity * self.members.classifier.gate.abs().sum((1, 2))
+
+    def draw_hint(self, mask: Tensor) -> Tensor:
+        return (mask - 0.5) * self.noise.bernoulli(HINT_RATE, *mask.shape[1:])
+
+    @torch.no_grad()
+    def average_weights(self) -> None:
+        self.updates += 1
+        share = max(1 / (AVERAGED_EPOCHS * self.shape.steps), min(3 / self.updates, 1))
+        torch._foreach_lerp_(
+            list(self.averaged.parameters()), list(self.members.parameters()), share
+        )
+
+    def configure_optimizers(self) -> list[StackedAdam]:
+        players = [self.members, *([self.discriminator] if self.settings.adversary else [])]
+        decay = self.settings.weight_decay * self.scarcity
+        return [StackedAdam(self.trained(each, None, decay), decoupled=True) for each in players]
+
+    def place_rows(self, device: torch.device) -> Epoch:
+        self.noise.device = device
+        self.development = Table([member.development for member in self.replicas], device)
+        table = OwnRows(self.replicas[0].train, [member.own for member in self.replicas], device)
+        return Epoch(table, self.noise.streams, self.shape.steps, self.shape.batch_size)
+
+    def assess(self) -> tuple[np.ndarray, Scores]:
+        """All members share one merit, and so one stopping point: their pooled log loss."""
+
+        def logits(batch: Batch) -> Tensor:
+            return self.averaged(conditional_mean(self.precision, batch.x, batch.mask), batch.mask)
+
+        _, scores = assess_risks(self, logits, "log_loss")
+        pooled = np.average(scores["log_loss"], weights=self.development.sizes)
+        return np.full(len(self.replicas), -pooled), scores
+
+    def on_train_epoch_end(self) -> None:
+        super().on_train_epoch_end()
+        self.trainer.should_stop = bool(self.current_epoch + 1 - self.best_epoch[0] >= PATIENCE)

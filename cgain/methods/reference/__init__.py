@@ -1,0 +1,1 @@
+"""The rivals that an analyst would otherwise use."""

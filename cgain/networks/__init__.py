@@ -1,1 +1,0 @@
-"""Stacked networks and their losses. Nothing here needs Lightning."""

@@ -1,0 +1,1 @@
+"""A fitted model: fitting it, saving it, and applying it to new rows."""

@@ -1,0 +1,112 @@
+"""A saved model: one safetensors file, with JSON in its metadata. No pickle, no patient rows."""
+
+import hashlib
+import json
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from cgain.atomic import write_atomically
+from cgain.errors import InputError
+from cgain.methods.interface import Arrays
+from cgain.saved.model import SAVABLE, Outcome, Trained
+from cgain.schema import Column
+
+FORMAT = 1
+_KEY = "cgain"
+_LIBRARIES = ("cgain", "numpy", "safetensors", "scikit-learn", "torch")
+
+
+def save_model(trained: Trained, path: Path) -> None:
+    if path.is_dir():
+        raise InputError(f"{path}: it is a folder, and a model is saved as one file.")
+    description, arrays = trained.model.state()
+    arrays = {name: np.array(array, order="C") for name, array in arrays.items()}
+    record = {
+        "format": FORMAT,
+        "libraries": {name: version(name) for name in _LIBRARIES},
+        "method": trained.method,
+        "settings": trained.settings,
+        "seed": trained.seed,
+        "schema": [asdict(column) for column in trained.schema],
+        "outcome": trained.outcome and asdict(trained.outcome),
+        "missing_codes": trained.missing_codes,
+        "decimal": trained.decimal,
+        "inputs": trained.inputs,
+        "named": trained.named,
+        "left_out": trained.left_out,
+        "model": description,
+    }
+    record = json.loads(json.dumps(record, default=lambda value: value.tolist()))
+    record["sha256"] = _checksum(record, arrays)
+    write_atomically(path, save(arrays, {_KEY: json.dumps(record)}))
+
+
+def load_model(path: Path) -> Trained:
+    record, arrays = _read(path)
+    if record["format"] > FORMAT:
+        raise InputError(
+            f"{path}: the model is in format {record['format']}, from a newer cgain; this one "
+            f"reads format {FORMAT}. Upgrade cgain."
+        )
+    if record.pop("sha256", None) != _checksum(record, arrays):
+        raise _damaged(path, "its checksum does not match")
+    if record["method"] not in SAVABLE:
+        raise InputError(f'{path}: this cgain has no method "{record["method"]}". Upgrade cgain.')
+    schema = tuple(
+        Column(**column | {key: tuple(column[key]) for key in ("levels", "grades")})
+        for column in record["schema"]
+    )
+    return Trained(
+        method=record["method"],
+        settings=record["settings"],
+        seed=record["seed"],
+        model=resolve_name(SAVABLE[record["method"]]).restore(schema, record["model"], arrays),
+        schema=schema,
+        outcome=record["outcome"] and Outcome(**record["outcome"]),
+        missing_codes=tuple(record["missing_codes"]),
+        decimal=record["decimal"],
+        inputs=tuple(record["inputs"]),
+        named=record["named"],
+        left_out=tuple(map(tuple, record["left_out"])),
+    )
+
+
+def is_model_file(path: Path) -> bool:
+    """By its start alone, so that a damaged model counts too."""
+    with path.open("rb") as file:
+        return f'"__metadata__":{{"{_KEY}"'.encode() in file.read(64)
+
+
+def _read(path: Path) -> tuple[dict[str, Any], Arrays]:
+    if not path.is_file():
+        cause = "it is a folder, not a saved model" if path.is_dir() else "there is no such file"
+        raise InputError(f"{path}: {cause}.")
+    if not is_model_file(path):
+        raise InputError(f"{path}: it is not a model that cgain saved, or it is damaged.")
+    try:
+        with safe_open(path, "numpy") as file:
+            record = json.loads(file.metadata()[_KEY])
+            record["format"] = int(record["format"])
+            names = file.keys()
+            return record, {name: file.get_tensor(name) for name in names}
+    except (SafetensorError, ValueError, KeyError, TypeError) as error:
+        raise _damaged(path, "it is cut short or altered") from error
+
+
+def _damaged(path: Path, evidence: str) -> InputError:
+    return InputError(f"{path}: the model is damaged: {evidence}. Copy it again, or fit it again.")
+
+
+def _checksum(record: dict[str, Any], arrays: Arrays) -> str:
+    digest = hashlib.sha256(json.dumps(record, sort_keys=True).encode())
+    for name, array in sorted(arrays.items()):
+        digest.update(json.dumps([name, array.dtype.name, array.shape]).encode())
+        digest.update(array.tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,1 @@
+"""Deciding what each column of a table is."""

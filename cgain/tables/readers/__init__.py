@@ -1,0 +1,1 @@
+"""Files into tables of cells, before any cell is given a meaning."""
