@@ -72,7 +72,7 @@ def run_sweep(
     from cgain.config.compose import compose_sweep
     from cgain.config.launch import launch
     from cgain.experiment.sweep import plan_sweep
-    from cgain.report.terminal import print_tables
+    from cgain.report.comparison.terminal import print_tables
 
     request = compose_sweep(overrides, multirun, config_dir, data)
     out = out or request.out
@@ -89,7 +89,7 @@ def run_sweep(
         print_tables(contents)
         print(f"Results: {out / 'results.csv'}")
         if for_analyst:
-            from cgain.report.build import write_report
+            from cgain.report.comparison.build import write_report
 
             print(f"Report: {write_report(out)}")
     for failure in failures:

@@ -1,1 +1,1 @@
-"""Summaries of a results folder, for the terminal, the page and the paper."""
+"""Pages, tables and figures. Only a page's own folder knows what the page is about."""

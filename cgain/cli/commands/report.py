@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from cgain.report.build import write_report
+    from cgain.report.comparison.build import write_report
 
-    print(f"Report: {write_report(arguments.folder, arguments.features)}")
+    print(f"Report: {write_report(arguments.folder, arguments.features or ())}")
     return 0

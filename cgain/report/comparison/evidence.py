@@ -1,0 +1,101 @@
+"""A study's estimates with their uncertainty, and which method leads."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from scipy.special import stdtrit
+
+from cgain.report.comparison.study import Arm, Study
+from cgain.report.statistics.bootstrap import Estimate, average, resample, tuned_thresholds
+
+
+@dataclass(frozen=True)
+class Lead:
+    """How far the leading method is ahead of another."""
+
+    over: Arm
+    value: float
+    margin: float  # half the width of a 95% interval that holds for all pairs at once
+    beyond_seeds: bool | None  # larger than retraining explains; None with one seed
+
+    @property
+    def beyond_patients(self) -> bool:
+        return self.value > self.margin
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    rates: list[float]  # averaged over
+    estimates: dict[Arm, Estimate]  # the best first
+    leads: list[Lead]  # over each of the others, the nearest first
+
+    @property
+    def leader(self) -> Arm:
+        return next(iter(self.estimates))
+
+
+class Evidence:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.thresholds = {
+            cell: tuned_thresholds(run.predictions["development"])
+            for cell, run in study.runs.items()
+        }
+        self._estimates = {
+            (*cell, part): resample(run.predictions[part], self.thresholds[cell])
+            for part in study.parts
+            for cell, run in study.runs.items()
+        }
+
+    @property
+    def resamples(self) -> int:
+        return min(len(scores["auroc"].draws) for scores in self._estimates.values())
+
+    def estimate(self, arm: Arm, rate: float, metric: str, part: str = "test") -> Estimate:
+        return self._estimates[arm, rate, part][metric]
+
+    def ranking(self, metric: str, part: str = "test") -> Ranking:
+        """The methods of the fullest rate, averaged over the rates at which they all finished."""
+        study = self.study
+        arms = study.finished(study.focus).keys()
+        rates = [rate for rate in study.rates if arms <= study.finished(rate).keys()]
+        means = {arm: average([self.estimate(arm, r, metric, part) for r in rates]) for arm in arms}
+        return Ranking(rates, *rank(means))
+
+
+def rank(estimates: dict[Arm, Estimate]) -> tuple[dict[Arm, Estimate], list[Lead]]:
+    """The highest first, and its lead over each of the others.
+
+    The best of several looks better than it is. Intervals that hold for every pair at once
+    (the bootstrap's largest studentised deviation) stay valid whichever pair is then picked.
+    """
+    ranked = dict(sorted(estimates.items(), key=lambda item: -np.nan_to_num(item[1].value)))
+    (_, best), *others = ranked.items()
+    deviations = [_deviation(*pair) for pair in combinations(ranked.values(), 2)]
+    studentised = [np.abs(each) / each.std() for each in deviations if each.std() > 0]
+    critical = np.quantile(np.max(studentised, axis=0), 0.95) if studentised else 0.0
+    leads = [
+        Lead(arm, best.value - other.value, critical * deviation.std(), _beyond_seeds(best, other))
+        # `combinations` gives the leader's pairs first.
+        for (arm, other), deviation in zip(others, deviations, strict=False)
+    ]
+    return ranked, leads
+
+
+def _deviation(first: Estimate, second: Estimate) -> np.ndarray:
+    """A resample in which the score is undefined counts as the largest deviation seen."""
+    deviation = (first.draws - second.draws) - (first.value - second.value)
+    return np.nan_to_num(deviation, nan=np.abs(np.nan_to_num(deviation)).max())
+
+
+def _beyond_seeds(first: Estimate, second: Estimate) -> bool | None:
+    """Welch's t test, at 5%, on the seeds' scores."""
+    counts = np.array([len(first.seeds), len(second.seeds)])
+    if counts.min() < 2:
+        return None
+    variances = np.array([first.seeds.var(ddof=1), second.seeds.var(ddof=1)]) / counts
+    if not variances.any():
+        return first.value > second.value
+    freedom = variances.sum() ** 2 / (variances**2 / (counts - 1)).sum()
+    return bool(first.value - second.value > stdtrit(freedom, 0.975) * np.sqrt(variances.sum()))

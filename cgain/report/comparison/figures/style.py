@@ -1,0 +1,30 @@
+"""What the figures of one study share."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from cgain.methods.registry import METHODS
+from cgain.report.comparison.study import Arm, Study
+from cgain.report.rendering.canvas import Style, legend_entry, line_style, to_picture
+from cgain.report.rendering.page import Picture
+
+
+def method_style(study: Study, arm: Arm, **changes: Any) -> Style:
+    """A method keeps its colour from figure to figure and, where it can, from study to study."""
+    plain = all(each.model in METHODS and not each.variant for each in study.arms)
+    return line_style(list(METHODS).index(arm.model) if plain else study.arms.index(arm), **changes)
+
+
+def method_legend(study: Study, arms: Iterable[Arm], **style: Any) -> list[Line2D]:
+    return [legend_entry(arm.label, **method_style(study, arm, **style)) for arm in arms]
+
+
+def study_picture(
+    figure: Figure, study: Study, name: str, title: str, caption: str, legend: Iterable[Artist] = ()
+) -> Picture:
+    name, title = f"{study.slug}-{name}", f"{study.title}: {title}"
+    return to_picture(figure, name, title, caption, legend, simulated=study.simulated)

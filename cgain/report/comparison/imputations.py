@@ -1,0 +1,93 @@
+"""The stored histograms and errors of each method's imputations, averaged over seeds."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from cgain.data.summary.bins import MIN_SAMPLE
+from cgain.errors import InputError, suggestion
+from cgain.report.comparison.study import Arm, Study
+from cgain.report.comparison.tables.scores import study_table
+from cgain.report.rendering.table import Row, TextTable, headings
+from cgain.report.wording.phrases import hiding, number
+from cgain.store.run import Run
+
+DEFAULT_FEATURES = 3
+ERROR = (
+    "For a number, the root mean squared error in standard deviations of the feature: filling with "
+    "the mean scores about 1. For a category, the share that is wrong. Lower is better. Only cells "
+    f"that were really measured count, in features with at least {MIN_SAMPLE} of them hidden."
+)
+
+Feature = dict[str, Any]
+Histograms = Sequence[Any]  # of the negative and the positive patients; either may be None
+
+
+def check_features(studies: Sequence[Study], wanted: Sequence[str]) -> None:
+    known = [f["name"] for study in studies if study.runs for f in study.cohort["features"]]
+    for name in wanted:
+        if name not in known:
+            raise InputError(f'there is no feature "{name}".{suggestion(name, known)}')
+
+
+def by_most_gaps(study: Study) -> list[Feature]:
+    return sorted(study.cohort["features"], key=lambda feature: -(feature["missing"][0] or 0))
+
+
+def choose_features(study: Study, wanted: Sequence[str]) -> list[Feature]:
+    """Those that were asked for, if the study has any; else the drawable ones with most gaps."""
+    by_name = {feature["name"]: feature for feature in by_most_gaps(study)}
+    if chosen := [by_name[name] for name in dict.fromkeys(wanted) if name in by_name]:
+        return chosen
+    runs = study.finished(study.focus).values()
+    drawable = [
+        feature
+        for name, feature in by_name.items()
+        if all(feature.get("observed", [None]))
+        and any(shares is not None for run in runs for shares in imputed_histograms(run, name))
+    ]
+    return drawable[:DEFAULT_FEATURES]
+
+
+def imputing_runs(study: Study, rate: float) -> dict[Arm, Run]:
+    return {arm: run for arm, run in study.finished(rate).items() if any(run.imputations)}
+
+
+def imputed_histograms(run: Run, name: str) -> Histograms:
+    seeds = [feature["imputed"] for feature in _seeds(run, name)]
+    kept = ([seed[outcome] for seed in seeds if seed[outcome]] for outcome in (0, 1))
+    return [np.mean(histograms, axis=0) if histograms else None for histograms in kept]
+
+
+def imputation_errors(study: Study) -> tuple[float, dict[str, dict[Arm, float]]]:
+    """The lowest rate above zero with the most methods, and each feature's errors there."""
+    hidden = filter(None, study.rates)
+    rate = max(hidden, key=lambda rate: len(imputing_runs(study, rate)), default=0.0)
+    errors: dict[str, dict[Arm, float]] = {}
+    for name in (feature["name"] for feature in study.cohort["features"]):
+        for arm, run in imputing_runs(study, rate).items():
+            if seeds := [feature["error"] for feature in _seeds(run, name) if "error" in feature]:
+                errors.setdefault(name, {})[arm] = float(np.mean(seeds))
+    return rate, errors
+
+
+def error_table(study: Study) -> TextTable | None:
+    rate, errors = imputation_errors(study)
+    if not errors:
+        return None
+    arms = list(imputing_runs(study, rate))
+    kinds = {feature["name"]: feature["kind"] for feature in study.cohort["features"]}
+    rows = []
+    for name, by_arm in errors.items():
+        cells = [number(by_arm[arm], 2) if arm in by_arm else "" for arm in arms]
+        lowest = number(min(by_arm.values()), 2) if len(by_arm) > 1 else None
+        best = frozenset(2 + place for place, cell in enumerate(cells) if cell == lowest)
+        rows.append(Row([name, "RMSE" if kinds[name] == "numeric" else "Wrong", *cells], best))
+    columns = headings("Feature", "Measure", *(arm.label for arm in arms))
+    title = f"imputation error {hiding([rate])}"
+    return study_table(study, "imputation-error", title, columns, rows, ERROR, stubs=2)
+
+
+def _seeds(run: Run, name: str) -> list[Feature]:
+    return [seed["features"][name] for seed in run.imputations if seed and name in seed["features"]]

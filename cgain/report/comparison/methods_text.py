@@ -1,0 +1,200 @@
+"""The methods paragraphs and the record of settings, written from what was actually run."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from cgain.methods.registry import METHODS
+from cgain.report.comparison.evidence import Evidence
+from cgain.report.comparison.study import Arm, Study
+from cgain.report.comparison.tables.scores import study_table
+from cgain.report.rendering.table import Row, TextTable, headings
+from cgain.report.wording.phrases import counted, listed, percent, setting
+from cgain.store.run import Run, Unfinished
+
+SOURCES = {
+    "sepsis": (
+        "The data is the public training set of the PhysioNet/Computing in Cardiology Challenge "
+        "2019. Predictors are each patient's first values in the first six hours of intensive "
+        "care; the outcome is a sepsis label at any time of the stay."
+    ),
+    "simulated": (
+        "The patients are simulated, in the format of the paper's private UCSF trauma cohort and "
+        "from its published summary statistics. None is real."
+    ),
+    "ucsf": "The data is a file in the format of the paper's UCSF trauma cohort.",
+}
+MECHANISMS = {
+    "mcar": "completely at random (MCAR)",
+    "mar": "with a chance that depends on other, fully kept features (MAR)",
+    "mnar": "with a chance that depends on the cell's own value (MNAR)",
+}
+LEFT_TO_AUTHORS = (
+    "The software cannot know these TRIPOD+AI items: the study's setting and dates, eligibility "
+    "before the file was made, treatments, how and when the outcome and predictors were assessed, "
+    "the reason for the sample size, fairness across groups, ethical approval, patient "
+    "involvement, funding and registration. This is internal validation only."
+)
+
+
+def methods_paragraphs(evidence: Evidence) -> list[tuple[str, str]]:
+    """Each topic and its text."""
+    study = evidence.study
+    return [
+        ("Data, outcome and predictors", _data(study)),
+        ("Partition and class imbalance", _partition(study)),
+        ("Missing data", _missing(study)),
+        ("Models and tuning", _models(study)),
+        ("Performance and uncertainty", _performance(evidence)),
+        ("Software", _software(study)),
+        ("Left to the authors", LEFT_TO_AUTHORS),
+    ]
+
+
+def commands(study: Study) -> list[str]:
+    entries: list[Run | Unfinished] = [*study.runs.values(), *study.unfinished.values()]
+    return list(dict.fromkeys(entry.plan.command for entry in entries if entry.plan.command))
+
+
+def settings_table(study: Study) -> TextTable:
+    rows = []
+    for arm in study.arms:
+        if runs := _runs(study, arm):
+            settings = runs[0].plan.settings
+            given = [
+                setting(key.removeprefix("model."), value)
+                for key, value in settings.items()
+                if key.startswith("model.") and value is not None
+            ]
+            given.append(f"algorithm version {settings.get('algorithm')}")
+            rows.append(Row([arm.label, ", ".join(given), _chosen(runs)]))
+    columns = headings("Method", "Settings", "Chosen in training")
+    note = (
+        "Settings left to suit the table's size are not listed. Chosen values are the median "
+        "(least to greatest) over seeds, folds and rates."
+    )
+    return study_table(study, "settings", "settings of the methods", columns, rows, note, stubs=3)
+
+
+def _runs(study: Study, arm: Arm) -> list[Run]:
+    return [run for (owner, _), run in study.runs.items() if owner == arm]
+
+
+def _chosen(runs: Iterable[Run]) -> str:
+    values: dict[str, list[float]] = {}
+    for choice in (fold for run in runs for seed in run.chosen for fold in seed):
+        for key, value in choice.items():
+            values.setdefault(key, []).append(value)
+    return ", ".join(
+        f"{key} {np.median(each):.4g} ({min(each):.4g} to {max(each):.4g})"
+        for key, each in values.items()
+    )
+
+
+def _data(study: Study) -> str:
+    cohort = study.cohort
+    kinds = Counter(feature["kind"] for feature in cohort["features"])
+    size = counted(cohort["patients"], "patient")
+    if cohort["rows"] != cohort["patients"]:
+        size += f" in {cohort['rows']:,} rows"
+    positives = cohort["described"][2]
+    text = (
+        f"{SOURCES.get(study.data, 'The data is a table supplied by the user.')} The analysis "
+        f"starts from {size}, of whom {positives:,} ({positives / cohort['patients']:.1%}) had the "
+        f"outcome ({cohort['target']} = {cohort['positive']}), and "
+        f"{counted(kinds.total(), 'predictor')} "
+        f"({listed([f'{count} {kind}' for kind, count in kinds.items()])})."
+    )
+    if least := study.settings.get("split.min_importance"):
+        text += (
+            " In each fold, predictors were kept if their forest importance on the training rows "
+            f"was above {percent(least)}."
+        )
+    return text
+
+
+def _partition(study: Study) -> str:
+    folds = len(np.unique(next(iter(study.runs.values())).predictions["test"].fold))
+    seed = study.settings["split.seed"]
+    split = (
+        "Rows were split once, 80/10/10, into training, development and test rows"
+        if folds == 1
+        else f"Rows were split by {folds}-fold cross-validation, with a tenth of each fold's "
+        "training rows held out for development"
+    ) + f" (stratified by outcome, each patient in one part, seed {seed})."
+    if "unseen" in study.parts:
+        return (
+            "First, 15% of the patients were set aside as unseen real patients. Of the rest, all "
+            "septic patients and a sample of the others were completed by KNN (K = 5), and SMOTE "
+            f"added septic rows to match the paper's class counts. {split} As KNN and SMOTE came "
+            "before the split, training rows leak into test rows. The risks are learnt at a "
+            "prevalence far above the real one and were not recalibrated."
+        )
+    if study.protocol == "knn_smote":
+        return (
+            f"{split} KNN (K = 5), drawing on training rows only, then completed the table, and "
+            "SMOTE balanced the training rows. The risks were not recalibrated to the real "
+            "prevalence, unless a model's description says so."
+        )
+    return f"{split} Nothing was fitted on a test row, and no rows were resampled for balance."
+
+
+def _missing(study: Study) -> str:
+    text = f"{study.cohort['gaps']['share']:.1%} of the cohort's predictor cells were missing."
+    if not (rates := [percent(rate) for rate in study.rates if rate]):
+        return f"{text} No further cells were hidden."
+    columns = " of vital signs and laboratory values" * (study.data == "sepsis")
+    return (
+        f"{text} A further {listed(rates)} of the available cells{columns} were hidden, in "
+        f"training and test rows alike, {MECHANISMS.get(study.mechanism, study.mechanism)}, "
+        f"with seed {study.settings.get('missing.seed')}. Every method met the same rows and gaps."
+    )
+
+
+def _models(study: Study) -> str:
+    runs = {arm.model: own[0] for arm in study.arms if (own := _runs(study, arm))}
+    sentences = [f"{Arm(model).label} {_description(run)}." for model, run in runs.items()]
+    counts = sorted({len(run.scores) for run in study.runs.values()})
+    seeds = "seed 0" if counts == [1] else f"seeds 0 to {counts[-1] - 1}"
+    fewer = " (some runs have fewer)" * (len(counts) > 1)
+    return (
+        f"{' '.join(sentences)} Each gives a probability of the outcome, and was trained with "
+        f"{seeds}{fewer}. Learning rates, stopping points and other tuned values were chosen "
+        "without the test rows; the table of settings lists them."
+    )
+
+
+def _description(run: Run) -> str:
+    model = run.plan.settings["model"]
+    if model in METHODS:
+        return METHODS[model].description
+    if method := METHODS.get(run.plan.settings.get("model.method", "")):
+        return f"is a variant of {method.label}, with the settings listed below"
+    return "is a method added by the user"
+
+
+def _performance(evidence: Evidence) -> str:
+    return (
+        "AUROC, AUPRC (average precision), macro-F1 and the Brier score were computed in each fold "
+        "and averaged over folds and then seeds. Macro-F1 used a threshold of 0.5, and also the "
+        "threshold that was best on development rows. Calibration was assessed by grouped curves, "
+        "by the slope of a logistic regression on the logit of the risk and by the intercept at "
+        "slope 1; clinical usefulness by net benefit. The 95% intervals are percentiles of "
+        f"{evidence.resamples:,} bootstrap resamples of patients, shared by all methods so that "
+        "differences are paired; for slope and intercept each resample takes one Newton step. They "
+        "reflect the sample of test patients, not that of training patients. The standard "
+        "deviation over seeds is given separately. A lead is called more than noise if its "
+        "interval, simultaneous over all pairs of methods, excludes zero, and Welch's t test on "
+        "the seeds' scores gives p < 0.05."
+    )
+
+
+def _software(study: Study) -> str:
+    versions: dict[str, set[str]] = {}
+    for run in study.runs.values():
+        for package, version in run.versions.items():
+            versions.setdefault(package, set()).add(version)
+    used = [f"{package} {' or '.join(sorted(each))}" for package, each in versions.items()]
+    digest = study.settings.get("data_hash")
+    return f"The runs used {listed(used) or 'cgain'}. The cohort's SHA-256 hash begins {digest}."

@@ -1,0 +1,229 @@
+"""Mean ± sd over seeds, in the layouts of the paper's Tables 4, 6 and 7."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cgain.report.comparison.published import PAPER_METRICS, Score
+from cgain.report.comparison.study import Arm, Study
+from cgain.report.rendering.table import Heading, Row, TextTable, headings
+from cgain.report.wording.measures import MEASURES
+from cgain.report.wording.phrases import SIMULATED, hiding, percent
+
+PAPER_COLUMNS = 4
+STORED_METRICS = (*PAPER_METRICS, "auprc", "brier")
+LEAK = (
+    "The paper's protocol applies SMOTE before the split, so test rows are blends of training "
+    "rows and these scores are optimistic."
+)
+BOUND_NOTE = "The upper bound is simple imputation with no cells hidden."
+NOT_COMPARABLE = (
+    "† Published for the private UCSF cohort. Not comparable with ours, which are from simulated "
+    "patients."
+)
+
+
+def score_tables(study: Study) -> list[TextTable]:
+    """For each part, a table with no cells hidden and one for the rates above that."""
+    hidden = [rate for rate in study.rates if rate > 0]
+    only_upper_bound = study.planned(0) == study.upper_bounds
+    # The paper's layout gives each method a column, which suits neither many nor long names.
+    crowded = len(study.arms) > PAPER_COLUMNS or any(arm.variant for arm in study.arms)
+    tables = []
+    for part in study.parts if study.runs else []:
+        if not hidden or not only_upper_bound:
+            tables.append(_by_method(study, 0.0, part))
+        if len(hidden) == 1:
+            tables.append(_by_method(study, hidden[0], part))
+        elif hidden:
+            tables.append(_by_rate(study, hidden, part, transposed=crowded))
+    return tables
+
+
+def unfinished_table(studies: Sequence[Study]) -> TextTable | None:
+    rows = [
+        Row([study.title, arm.label, percent(rate), _state(entry.state, entry.reason)])
+        for study in studies
+        for rate in study.rates
+        for arm in study.arms
+        if (entry := study.unfinished.get((arm, rate)))
+    ]
+    if not rows:
+        return None
+    notes = ["None of them counts towards any figure. Running the sweep again retries them."]
+    columns = headings("Study", "Method", "Hidden", "State")
+    return TextTable("unfinished", "Runs that failed or are missing", columns, rows, notes, stubs=4)
+
+
+def study_table(
+    study: Study,
+    name: str,
+    title: str,
+    columns: list[Heading],
+    rows: list[Row],
+    *notes: str,
+    stubs: int = 1,
+) -> TextTable:
+    """A table that names its study, and says so if the data is simulated."""
+    said = [note for note in (SIMULATED * study.simulated, *notes) if note]
+    return TextTable(
+        f"{study.slug}-{name}",
+        f"{study.title}: {title}",
+        columns,
+        rows,
+        said,
+        stubs,
+        study.simulated,
+    )
+
+
+def _state(state: str, reason: str) -> str:
+    return f"{state}: {reason}" if reason else state
+
+
+def _is_published(study: Study, rates: list[float], part: str) -> bool:
+    cells = ((arm.model, rate, "auroc") for rate in rates for arm in study.planned(rate))
+    return part == "test" and any(cell in study.published for cell in cells)
+
+
+def _by_method(study: Study, rate: float, part: str) -> TextTable:
+    beside = _is_published(study, [rate], part)
+    metrics = PAPER_METRICS if beside or part != "test" else STORED_METRICS
+    columns = headings("Method")
+    for heading in (MEASURES[metric].heading for metric in metrics):
+        columns += (
+            headings("Ours", paper_label(study), group=heading) if beside else headings(heading)
+        )
+
+    def rows_at(rate: float, arms: list[Arm], labels: list[str], bound: bool) -> list[Row]:
+        blocks = [Row(labels)]
+        for metric in metrics:
+            blocks.append(_ours(study, arms, rate, metric, part))
+            blocks += [_theirs(study, arms, rate, metric, bound)] * beside
+        return _transposed(blocks)
+
+    arms, upper = study.planned(rate), study.upper_bounds if rate else []
+    rows = rows_at(rate, arms, [arm.label for arm in arms], bound=False)
+    rows += rows_at(0.0, upper, [f"Upper bound {arm.variant}".strip() for arm in upper], bound=True)
+    return _finish(study, [rate], part, columns, rows, beside, stubs=1)
+
+
+def _by_rate(study: Study, rates: list[float], part: str, transposed: bool) -> TextTable:
+    upper = study.upper_bounds
+    planned = {*upper, *(arm for rate in rates for arm in study.planned(rate))}
+    arms = [arm for arm in study.arms if arm in planned]
+    beside = _is_published(study, rates, part)
+    lines: dict[str, list[Row]] = {metric: [] for metric in PAPER_METRICS}
+    labels = []
+    for rate in [0.0] * bool(upper) + rates:
+        shown = [arm if rate or arm in upper else None for arm in arms]
+        labels.append([percent(rate) if rate else "Upper bound", "Ours"])
+        for metric in PAPER_METRICS:
+            lines[metric].append(_ours(study, shown, rate, metric, part))
+        theirs = {metric: _theirs(study, shown, rate, metric, not rate) for metric in PAPER_METRICS}
+        if beside and any(theirs["auroc"].cells):
+            labels.append(["", paper_label(study)])
+            for metric in PAPER_METRICS:
+                lines[metric].append(theirs[metric])
+    methods = [arm.label for arm in arms]
+    if transposed:
+        across = [rate or source for rate, source in labels]
+        stubs = headings("Method")
+        rows = _transposed([Row(methods), *(row for block in lines.values() for row in block)])
+    else:
+        across = methods
+        stubs = headings("Hidden", *["Source"] * beside)
+        rows = [
+            replace(
+                _joined(label[: len(stubs)], blocks),
+                aside=not label[0],
+                opens=beside and bool(label[0]),
+            )
+            for label, *blocks in zip(labels, *lines.values(), strict=True)
+        ]
+    columns = [Heading(text, MEASURES[metric].heading) for metric in lines for text in across]
+    return _finish(study, rates, part, stubs + columns, rows, beside, len(stubs))
+
+
+def _finish(
+    study: Study,
+    rates: list[float],
+    part: str,
+    columns: list[Heading],
+    rows: list[Row],
+    beside: bool,
+    stubs: int,
+) -> TextTable:
+    title = f"scores {hiding(rates)}" if len(rates) == 1 else "scores by missing rate"
+    name = "scores" if rates == [0] else "scores-hidden"
+    if part == "unseen":
+        name, title = f"{name}-unseen", f"{title}, on unseen real patients"
+    elif beside:
+        number = 4 if study.data == "sepsis" else 6 if rates == [0] else 7
+        if number != 4 or rates != [0]:  # a Table 4 of the upper bound alone keeps its plain name
+            name, title = f"table{number}", f"{title} (the paper's Table {number})"
+    leaks = part == "test" and "unseen" in study.parts
+    notes = _seed_note(study), LEAK * leaks, NOT_COMPARABLE * (beside and study.simulated)
+    bound = BOUND_NOTE * (rates != [0] and bool(study.upper_bounds))
+    return study_table(study, name, title, columns, rows, *notes, bound, stubs=stubs)
+
+
+def _seed_note(study: Study) -> str:
+    seeds = sorted({len(run.scores) for run in study.runs.values()})
+    if seeds in ([], [1]):
+        return "One seed, so there is no spread." * len(seeds)
+    count = str(seeds[0]) if len(seeds) == 1 else f"{seeds[0]} to {seeds[-1]}"
+    return f"Mean ± sd over {count} seeds: the spread of retraining, not a confidence interval."
+
+
+def paper_label(study: Study) -> str:
+    return "Paper†" if study.simulated else "Paper"
+
+
+def _ours(study: Study, arms: Sequence[Arm | None], rate: float, metric: str, part: str) -> Row:
+    scores = [study.score(arm, rate, metric, part) if arm else None for arm in arms]
+    states = {arm: entry.state for (arm, at), entry in study.unfinished.items() if at == rate}
+    cells = [
+        _write(score, metric) or states.get(arm, "") if arm else ""
+        for arm, score in zip(arms, scores, strict=True)
+    ]
+    return Row(cells, _best(scores, metric))
+
+
+def _theirs(study: Study, arms: Sequence[Arm | None], rate: float, metric: str, bound: bool) -> Row:
+    if bound and study.data != "sepsis":  # the paper gives no upper bound for its other cohort
+        return Row([""] * len(arms))
+    scores = [study.published.get((arm.model, rate, metric)) if arm else None for arm in arms]
+    return Row([_write(score, metric) for score in scores])
+
+
+def _write(score: Score | None, metric: str) -> str:
+    if score is None:
+        return ""
+    write = MEASURES[metric].write
+    return write(score.mean) + ("" if math.isnan(score.sd) else f" ± {write(score.sd)}")
+
+
+def _best(scores: Sequence[Score | None], metric: str) -> frozenset[int]:
+    """All that tie for best as printed; none if there is no contest."""
+    means = {place: s.mean for place, s in enumerate(scores) if s and math.isfinite(s.mean)}
+    if len(means) < 2:
+        return frozenset()
+    write = MEASURES[metric].write
+    best = write((min if MEASURES[metric].lower_is_better else max)(means.values()))
+    return frozenset(place for place, mean in means.items() if write(mean) == best)
+
+
+def _transposed(columns: list[Row]) -> list[Row]:
+    return [
+        Row(list(cells), frozenset(i for i, column in enumerate(columns) if place in column.best))
+        for place, cells in enumerate(zip(*(column.cells for column in columns), strict=True))
+    ]
+
+
+def _joined(labels: list[str], blocks: Sequence[Row]) -> Row:
+    cells, best = list(labels), set[int]()
+    for block in blocks:
+        best |= {len(cells) + place for place in block.best}
+        cells += block.cells
+    return Row(cells, frozenset(best))

@@ -1,0 +1,13 @@
+"""The tables that end a sweep."""
+
+from cgain.report.comparison.study import sort_into_studies
+from cgain.report.comparison.tables.scores import score_tables, unfinished_table
+from cgain.report.rendering.terminal import print_table
+from cgain.store.run import Contents
+
+
+def print_tables(contents: Contents) -> None:
+    studies = sort_into_studies(contents)
+    tables = [table for study in studies for table in score_tables(study)]
+    for table in filter(None, [*tables, unfinished_table(studies)]):
+        print_table(table)

@@ -1,0 +1,1 @@
+"""Tables, figures and pages as HTML, files and terminal output."""

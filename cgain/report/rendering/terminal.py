@@ -1,0 +1,73 @@
+"""A table in the terminal."""
+
+from dataclasses import replace
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as Grid
+from rich.text import Text
+
+from cgain.report.rendering.table import Heading, TextTable, one_line
+
+BEST = "*"  # bold does not survive a pipe
+NARROWEST = 50
+WIDEST_LABEL = 22
+
+
+def print_table(table: TextTable) -> None:
+    console = Console(highlight=False)
+    console.width = max(console.width, NARROWEST)
+    console.print()
+    console.print(Text(one_line(table.title), style="bold"))
+    marked = _mark_best(table)
+    for panel in marked.panels(console.width, widest_stub=WIDEST_LABEL):
+        console.print()
+        console.print(_grid(panel))
+    key = [f"{BEST} Best, perhaps by chance."] * any(row.best for row in table.rows)
+    if notes := key + table.notes:
+        console.print()
+        console.print(Text(one_line(" ".join(notes)), style="dim"))
+
+
+def _mark_best(table: TextTable) -> TextTable:
+    rows = [
+        replace(
+            row,
+            cells=[
+                one_line(cell) + (BEST if place in row.best else " " * (place >= table.stubs))
+                for place, cell in enumerate(row.cells)
+            ],
+        )
+        for row in table.rows
+    ]
+    return replace(table, rows=rows)
+
+
+def _grid(panel: TextTable) -> Grid:
+    groups = [group for group, _ in panel.groups if group]
+    title = Text(groups[0], style="italic") if len(groups) == 1 else None
+    grid = Grid(
+        title=title,
+        title_justify="left",
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        padding=(0, 1, 0, 0),
+        pad_edge=False,
+    )
+    previous = Heading("")
+    for place, heading in enumerate(panel.headings):
+        text = one_line(heading.text)
+        if len(groups) > 1 and heading.group != previous.group:
+            text = f"{heading.group}\n{text}"
+        previous = heading
+        # Labels wrap when room is short; numbers never do.
+        cells = [len(row.cells[place]) for row in panel.rows]
+        least = max(cells) if place >= panel.stubs else None
+        grid.add_column(Text(text), overflow="fold", min_width=least)
+    for row in panel.rows:
+        cells_shown = (
+            Text(cell, style="bold" if place in row.best else "")
+            for place, cell in enumerate(row.cells)
+        )
+        grid.add_row(*cells_shown, style="dim" if row.aside else None)
+    return grid

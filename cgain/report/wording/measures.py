@@ -1,0 +1,37 @@
+"""What each metric is called, and how its values are written."""
+
+import math
+from dataclasses import dataclass
+
+from cgain.report.wording.phrases import UNDEFINED, number
+
+
+@dataclass(frozen=True)
+class Measure:
+    label: str
+    scale: int = 100
+    decimals: int = 1
+    lower_is_better: bool = False
+
+    @property
+    def heading(self) -> str:
+        return f"{self.label} (%)" if self.scale == 100 else self.label
+
+    def write(self, value: float) -> str:
+        return number(value * self.scale, self.decimals)
+
+    def with_interval(self, value: float, interval: tuple[float, float]) -> str:
+        if math.isnan(value):
+            return UNDEFINED
+        return f"{self.write(value)} ({self.write(interval[0])}, {self.write(interval[1])})"
+
+
+MEASURES = {
+    "macro_f1": Measure("Macro-F1"),
+    "auroc": Measure("AUROC"),
+    "auprc": Measure("AUPRC"),
+    "brier": Measure("Brier score", scale=1, decimals=3, lower_is_better=True),
+    "macro_f1_tuned": Measure("Tuned macro-F1"),
+    "slope": Measure("Calibration slope", scale=1, decimals=2),
+    "intercept": Measure("Calibration intercept", scale=1, decimals=2),
+}
