@@ -3,14 +3,29 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from cgain.estimators import ClassifierGAIN, ClassifierGAINPlus, GAINImputer, load
+from cgain.errors import DataWarning
 
-__all__ = ["ClassifierGAIN", "ClassifierGAINPlus", "GAINImputer", "load"]
+if TYPE_CHECKING:
+    from cgain.estimators.public import (
+        Classifier,
+        ClassifierGAIN,
+        ClassifierGAINPlus,
+        GAINImputer,
+        load,
+    )
+
+__all__ = [
+    "Classifier",
+    "ClassifierGAIN",
+    "ClassifierGAINPlus",
+    "DataWarning",
+    "GAINImputer",
+    "load",
+]
 
 
 def __getattr__(name: str) -> Any:
-    # Late, so that `cgain --help` and the report never pay for torch.
+    # Late, so that `cgain --help` and the commands never pay for scikit-learn.
     if name in __all__:
-        return getattr(import_module("cgain.estimators"), name)
+        return getattr(import_module("cgain.estimators.public"), name)
     raise AttributeError(f"module 'cgain' has no attribute {name!r}")

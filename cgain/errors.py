@@ -9,6 +9,10 @@ class InputError(ValueError):
     """A file or setting that the user can fix. The command line shows it and exits with 2."""
 
 
+class DataWarning(UserWarning):
+    """What the commands would print or ask about a table, in Python."""
+
+
 class TrainingError(RuntimeError):
     """Training gave no usable model. The command line shows it and exits with 1."""
 

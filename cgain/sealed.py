@@ -45,3 +45,14 @@ def unseal(content: bytes) -> Arrays:
     if stated != checksum(arrays):
         raise DamagedError
     return arrays
+
+
+def join_parts(parts: dict[str, Arrays]) -> Arrays:
+    """Each part's arrays, named PART.NAME."""
+    return {f"{part}.{name}": array for part, own in parts.items() for name, array in own.items()}
+
+
+def part_of(arrays: Arrays, part: str) -> Arrays:
+    """One part's arrays, under their own names."""
+    named = ((name.partition("."), array) for name, array in arrays.items())
+    return {name: array for (owner, _, name), array in named if owner == part}

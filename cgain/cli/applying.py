@@ -14,7 +14,7 @@ from cgain.cli.table_options import (
 from cgain.errors import InputError
 
 if TYPE_CHECKING:
-    from cgain.saved.model import Trained
+    from cgain.saved.model import SavedModel
     from cgain.tables.match import Matched
     from cgain.tables.table import Table
 
@@ -28,7 +28,7 @@ def add_applying_options(parser: argparse.ArgumentParser) -> None:
     add_reading_options(parser)
 
 
-def open_model(arguments: argparse.Namespace) -> "Trained":
+def open_model(arguments: argparse.Namespace) -> "SavedModel":
     from cgain.saved.model_file import is_model_file, load_model
     from cgain.tables.readers.read import PARQUET, WORKBOOKS
 
@@ -41,32 +41,18 @@ def open_model(arguments: argparse.Namespace) -> "Trained":
     return load_model(arguments.model)
 
 
-def read_patients(arguments: argparse.Namespace, trained: "Trained") -> tuple["Table", "Matched"]:
-    from cgain.tables.match import match_schema
+def open_patients(arguments: argparse.Namespace, saved: "SavedModel") -> tuple["Table", "Matched"]:
+    from cgain.saved.apply import read_patients
     from cgain.tables.readers.read import read_table
     from cgain.tables.rules import Rules, check_missing_codes
     from cgain.tables.wording import printable
 
-    codes = (*trained.missing_codes, *arguments.missing)
-    rules = Rules(stated_types(arguments), codes, arguments.decimal)
-    table = read_table(arguments.file, [column.name for column in trained.schema], arguments.sheet)
+    rules = Rules(stated_types(arguments), arguments.missing, arguments.decimal)
+    table = read_table(arguments.file, [column.name for column in saved.schema], arguments.sheet)
     check_missing_codes(table, arguments.missing)
     for name in rules.types:
         table.find(name)
-    matched = match_schema(table, trained.schema, rules)
-    for note in (*table.notes, *matched.notes, *_range_notes(trained, matched)):
+    matched = read_patients(saved, table, rules)
+    for note in matched.notes:
         print(printable(note), file=sys.stderr)
     return table, matched
-
-
-def _range_notes(trained: "Trained", matched: "Matched") -> list[str]:
-    """Columns that may be in other units than those that the model learnt."""
-    encoder, notes = trained.model.encoder, []
-    for index, low, high in zip(encoder.column, encoder.low, encoder.high, strict=False):
-        cells, known = matched.values[:, index], (~matched.gaps[:, index]).sum()
-        if (outside := ((cells < low) | (cells > high)).sum()) > known / 4:
-            notes.append(
-                f'"{trained.schema[index].name}": {outside:,} of {known:,} values lie outside '
-                f"{low:g} to {high:g}, the range that the model learnt. Are the units the same?"
-            )
-    return notes

@@ -1,10 +1,12 @@
 """What the estimators share: reading X, filling its gaps, and saving."""
 
-from dataclasses import asdict, fields
+import warnings
+from dataclasses import asdict, dataclass, fields, replace
+from inspect import cleandoc
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar, Self, get_type_hints
+from typing import Any, Self, TypeVar, dataclass_transform, get_type_hints
 
 import numpy as np
 import pandas as pd
@@ -13,7 +15,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin, OneToOneFeatureMixin, T
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from cgain.errors import InputError, suggestion
+from cgain.data.cohort import Cohort
+from cgain.errors import DataWarning, InputError, suggestion
 from cgain.estimators.inputs import (
     as_frame,
     has_names,
@@ -22,12 +25,15 @@ from cgain.estimators.inputs import (
     read_labels,
     read_setting,
 )
-from cgain.saved.model import Outcome, Trained, train
+from cgain.methods.registry import METHODS
+from cgain.saved.apply import read_patients
+from cgain.saved.fit import check_savable, fit_model
+from cgain.saved.model import Outcome, SavedModel
 from cgain.saved.model_file import save_model
-from cgain.schema import Indices, Values
+from cgain.schema import Flags, Indices, Values
 from cgain.tables.frames import fill_series, frame_table
-from cgain.tables.match import Matched, match_schema
-from cgain.tables.plan.infer import NO_VALUES, Features, infer_features
+from cgain.tables.match import Matched
+from cgain.tables.plan.infer import NO_VALUES, infer_features
 from cgain.tables.plan.leaks import likely_leaks
 from cgain.tables.plan.outcome import scarcity_notes
 from cgain.tables.plan.patients import find_repeating_id, number_patients
@@ -37,52 +43,83 @@ from cgain.tables.text import tidy
 from cgain.tables.wording import PYTHON
 from cgain.training.context import Context
 
+Kind = TypeVar("Kind")
 
+PARAMETERS = """
+    epochs : int, optional
+        Passes over the training rows. This and the next default to what suits the table's size.
+    batch_size : int, optional
+        Rows in each training step.
+    learning_rates : list of float, optional
+        The rates to choose from, on held-out rows.
+    settings : dict, optional
+        Any other of the method's settings, such as ``{"dropout": 0.2}``.
+    types : dict, optional
+        Columns that are stated to be "numeric", "binary" or "categorical", such as
+        ``{"ward": "categorical"}``. It also keeps a column that would be left out.
+    missing_codes : list, optional
+        Further values that mark a gap, such as ``[-999, "hemolysed", "chol=0"]``.
+    decimal : {".", ","}, optional
+        The decimal mark of numbers that are held as text.
+    accelerator : {"auto", "cpu", "gpu"}, default "auto"
+        Where it trains. Prediction runs on the CPU.
+    random_state : int, RandomState or None
+        The seed. None gives another model each time.
+
+    Attributes
+    ----------
+    schema_ : tuple of Column
+        Each feature's name, type and categories.
+    left_out_ : dict
+        The columns that are no features, and why.
+    notes_ : list of str
+        What else to know of how X was read.
+    """
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+def estimator(kind: type[Kind]) -> type[Kind]:
+    """Make a class's fields its parameters, and explain the shared ones in its docstring."""
+    text = cleandoc(kind.__doc__ or "")
+    kind.__doc__ = text.replace("{shared parameters}", cleandoc(PARAMETERS))
+    return dataclass(kw_only=True, repr=False, eq=False)(kind)
+
+
+@estimator
 class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
-    """A parameter that is None takes the method's own default, which suits the table's size."""
+    """What every estimator does: it reads a table with gaps, fills them, and saves itself."""
 
-    method_name: ClassVar[str]
-    method_class: ClassVar[type[Any]]
+    method = ""  # its name in the registry
 
-    def __init__(
-        self,
-        *,
-        epochs: int | None = None,
-        batch_size: int | None = None,
-        learning_rates: list[float] | None = None,
-        settings: dict[str, Any] | None = None,
-        types: dict[str, str] | None = None,
-        missing_codes: list[Any] | None = None,
-        decimal: str | None = None,
-        accelerator: str = "auto",
-        random_state: Any = None,
-    ) -> None:
-        self.epochs = epochs
-        self.batch_size = batch_size
-        self.learning_rates = learning_rates
-        self.settings = settings
-        self.types = types
-        self.missing_codes = missing_codes
-        self.decimal = decimal
-        self.accelerator = accelerator
-        self.random_state = random_state
+    epochs: int | None = None
+    batch_size: int | None = None
+    learning_rates: list[float] | None = None
+    settings: dict[str, Any] | None = None
+    types: dict[str, str] | None = None
+    missing_codes: list[Any] | None = None
+    decimal: str | None = None
+    accelerator: str = "auto"
+    random_state: Any = None
 
     def transform(self, X: Any) -> Any:
-        """X with its gaps filled: an array, or a DataFrame if X is one with text or categories."""
+        """Fill the gaps in X, and leave its other cells as they are.
+
+        The result is an array, or a DataFrame if X is one with text or categories.
+        """
         frame, table, matched = self._match(X)
-        trained = self.trained_
-        full = trained.model.impute(matched.values)
-        features = {column.name: position for position, column in enumerate(trained.schema)}
+        saved = self.saved_
+        full = saved.model.impute(matched.values)
+        features = {column.name: position for position, column in enumerate(saved.schema)}
         places = {column: place for place, column in enumerate(table.columns)}
         columns = []
-        for name in trained.inputs:
+        for name in saved.inputs:
             source = table.find(name)
             series = frame.iloc[:, places[source]]
             if (position := features.get(tidy(name))) is not None:
                 assert full is not None
-                column, gaps = trained.schema[position], matched.gaps[:, position]
+                column, gaps = saved.schema[position], matched.gaps[:, position]
                 series = fill_series(series, source, column, gaps, full[:, position])
-            elif (tidy(name), NO_VALUES) in trained.left_out and series.isna().any():
+            elif (tidy(name), NO_VALUES) in saved.left_out and series.isna().any():
                 series = series.astype(object).where(series.notna(), 0.0).infer_objects()
             columns.append(series.reset_index(drop=True))
         filled = pd.concat(columns, axis=1).set_axis(self.get_feature_names_out(), axis=1)
@@ -93,23 +130,22 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as one file, for `cgain.load`, `cgain predict` and `cgain impute`."""
         check_is_fitted(self)
-        save_model(self.trained_, Path(path))
+        save_model(self.saved_, Path(path))
 
-    @classmethod
-    def from_trained(cls, trained: Trained) -> Self:
-        estimator = cls()
-        defaults, own = asdict(cls.method_class()), estimator.get_params()
-        changed = {k: v for k, v in trained.settings.items() if k in defaults and v != defaults[k]}
-        estimator.set_params(
+    def _restore(self, saved: SavedModel) -> Self:
+        """Take the parameters and the state of a saved model."""
+        defaults, own = asdict(METHODS[saved.method]()), self.get_params()  # type: ignore[call-overload]
+        changed = {k: v for k, v in saved.settings.items() if k in defaults and v != defaults[k]}
+        self.set_params(
             **{name: value for name, value in changed.items() if name in own},
             settings={name: value for name, value in changed.items() if name not in own} or None,
-            types={column.name: column.kind for column in trained.schema},
-            missing_codes=list(trained.missing_codes) or None,
-            decimal=trained.decimal,
-            random_state=trained.seed,
+            types={column.name: column.kind for column in saved.schema},
+            missing_codes=list(saved.missing_codes) or None,
+            decimal=saved.decimal,
+            random_state=saved.seed,
         )
-        estimator._adopt(trained)
-        return estimator
+        self._adopt(saved)
+        return self
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -117,14 +153,19 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return tags
 
     def _method(self) -> Any:
-        known = [field.name for field in fields(self.method_class)]
+        if self.method not in METHODS:
+            raise InputError(
+                f'There is no method "{self.method}".{suggestion(self.method, METHODS)}'
+            )
+        kind: Any = METHODS[self.method]
+        known = [field.name for field in fields(kind)]
         for name in self.settings or {}:
             if name not in known:
                 raise InputError(f'There is no setting "{name}".{suggestion(name, known)}')
         own = {k: v for k, v in self.get_params().items() if k in known and v is not None}
         stated = (self.settings or {}) | own
-        hints = get_type_hints(self.method_class)
-        return self.method_class(**{k: read_setting(k, v, hints[k]) for k, v in stated.items()})
+        hints = get_type_hints(kind)
+        return kind(**{k: read_setting(k, v, hints[k]) for k, v in stated.items()})
 
     def _seed(self) -> int:
         if self.random_state is None:  # not from NumPy's global generator, which is the caller's
@@ -138,39 +179,29 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         codes = [cell_text(code) for code in ([stated] if np.isscalar(stated) else stated)]
         return Rules(self.types or {}, codes, self.decimal, PYTHON)
 
-    def _learn_columns(
-        self, frame: pd.DataFrame, patients: Indices | None
-    ) -> tuple[Features, Indices | None]:
-        """The features, and each row's patient: as given, or by a repeating identifier."""
+    def _fit(
+        self, frame: pd.DataFrame, outcome: Flags, labels: Outcome | None, patients: Indices | None
+    ) -> Cohort:
+        method, rules = self._method(), self._rules()
+        check_savable(method, self.method)
         table = frame_table(frame, _names(frame))
         if unnamed := [i for i, column in enumerate(table.columns) if not column.name]:
             raise table.error(f"column {unnamed[0]} has no name. Name it, or drop it.")
-        rules = self._rules()
         if patients is None and (
             identifier := find_repeating_id(table, table.columns, rules.types)
         ):
             patients = number_patients(table, identifier)
         features = infer_features(table, table.columns, rules, patients, screen=has_names(frame))
-        return features, patients
-
-    def _keep(
-        self,
-        method: Any,
-        seed: int,
-        model: Any,
-        frame: pd.DataFrame,
-        features: Features,
-        outcome: Outcome | None,
-    ) -> None:
+        cohort = Cohort(
+            "table", features.schema, features.values, outcome, "y", (), groups=patients
+        )
+        fitted = fit_model(
+            method, cohort, rules.missing_codes, self._seed(), Context(self.accelerator)
+        )
         self._adopt(
-            Trained(
-                method=self.method_name,
-                settings=asdict(method),
-                seed=seed,
-                model=model,
-                schema=features.schema,
-                outcome=outcome,
-                missing_codes=tuple(self._rules().missing_codes),
+            replace(
+                fitted,
+                outcome=labels,
                 decimal=self.decimal,
                 inputs=_names(frame),
                 named=has_names(frame),
@@ -178,28 +209,32 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             )
         )
         self.notes_ = list(features.notes)
+        return cohort
 
-    def _adopt(self, trained: Trained) -> None:
-        self.trained_ = trained
-        self.schema_ = trained.schema
-        self.left_out_ = dict(trained.left_out)
-        self.n_features_in_ = len(trained.inputs)
+    def _adopt(self, saved: SavedModel) -> None:
+        self.saved_ = saved
+        self.schema_ = saved.schema
+        self.left_out_ = dict(saved.left_out)
+        self.n_features_in_ = len(saved.inputs)
         self.__dict__.pop("feature_names_in_", None)
-        if trained.named:
-            self.feature_names_in_ = np.array(trained.inputs, object)
+        if saved.named:
+            self.feature_names_in_ = np.array(saved.inputs, object)
 
     def _match(self, X: Any) -> tuple[pd.DataFrame, Table, Matched]:
         """By name where both the model and X have names; otherwise by position."""
         check_is_fitted(self)
-        frame, trained = as_frame(X, self), self.trained_
-        by_name = trained.named and has_names(frame)
-        if not by_name and frame.shape[1] != len(trained.inputs):
+        frame, saved = as_frame(X, self), self.saved_
+        by_name = saved.named and has_names(frame)
+        if not by_name and frame.shape[1] != len(saved.inputs):
             raise InputError(
                 f"X has {frame.shape[1]} features, but {type(self).__name__} is expecting "
-                f"{len(trained.inputs)} features as input."
+                f"{len(saved.inputs)} features as input."
             )
-        table = frame_table(frame, _names(frame) if by_name else trained.inputs)
-        return frame, table, match_schema(table, trained.schema, self._rules())
+        table = frame_table(frame, _names(frame) if by_name else saved.inputs)
+        matched = read_patients(saved, table, self._rules())
+        for note in matched.notes:
+            warnings.warn(note, DataWarning, stacklevel=3)
+        return frame, table, matched
 
 
 def _names(frame: pd.DataFrame) -> tuple[str, ...]:
@@ -209,27 +244,30 @@ def _names(frame: pd.DataFrame) -> tuple[str, ...]:
 
 
 class TableClassifier(ClassifierMixin, TableEstimator):
+    """An estimator that also gives the risk of a two-valued outcome."""
+
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Rows that share a value of `groups` are one patient, and stay together in training."""
-        method, seed, frame = self._method(), self._seed(), as_frame(X, self)
+        """Learn from a DataFrame or an array X, with gaps, and its rows' outcomes y.
+
+        Rows that share a value of `groups` are one patient, and stay together in training.
+        """
+        frame = as_frame(X, self)
         classes, outcome = read_labels(y, len(frame))
-        features, patients = self._learn_columns(frame, read_groups(groups, len(frame)))
-        schema, values = features.schema, features.values
-        model = train(method, schema, values, outcome, patients, seed, Context(self.accelerator))
         labels = Outcome(str(getattr(y, "name", None) or "y"), *map(plain_label, classes))
-        self._keep(method, seed, model, frame, features, labels)
+        cohort = self._fit(frame, outcome, labels, read_groups(groups, len(frame)))
         self.classes_ = classes
         self.notes_ += scarcity_notes(outcome)
-        self.likely_leaks_ = likely_leaks(schema, values, outcome)
+        self.likely_leaks_ = likely_leaks(cohort.schema, cohort.values, outcome)
         return self
 
     def predict_proba(self, X: Any) -> Values:
-        """(rows, 2), in the order of `classes_`."""
+        """Each row's probability of each outcome, as (rows, 2), in the order of `classes_`."""
         *_, matched = self._match(X)
-        risk = self.trained_.model.risk(matched.values)
+        risk = self.saved_.model.risk(matched.values)
         return np.column_stack([1 - risk, risk])
 
     def predict(self, X: Any) -> NDArray[Any]:
+        """Each row's likelier outcome. For a rare one, put your own threshold on the risk."""
         likelier = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likelier]
 
@@ -238,8 +276,8 @@ class TableClassifier(ClassifierMixin, TableEstimator):
         tags.classifier_tags.multi_class = False
         return tags
 
-    def _adopt(self, trained: Trained) -> None:
-        super()._adopt(trained)
-        assert trained.outcome is not None
-        labels = [trained.outcome.negative, trained.outcome.positive]
+    def _adopt(self, saved: SavedModel) -> None:
+        super()._adopt(saved)
+        assert saved.outcome is not None
+        labels = [saved.outcome.negative, saved.outcome.positive]
         self.classes_ = np.array(labels, object if str in map(type, labels) else None)

@@ -7,93 +7,105 @@ from typing import Any, Self
 import numpy as np
 
 from cgain.errors import InputError
-from cgain.estimators.base import TableClassifier, TableEstimator
+from cgain.estimators.base import TableClassifier, TableEstimator, estimator
 from cgain.estimators.inputs import as_frame
 from cgain.methods.paper.classifier_gain import ClassifierGAINMethod
-from cgain.methods.paper.gain import GAINImputerMethod, GAINMethod
-from cgain.methods.paper.simple import SimpleMethod
+from cgain.methods.paper.gain import GAINImputerMethod
 from cgain.methods.plus.method import ClassifierGAINPlusMethod
-from cgain.saved.model import IMPUTER, split_rows
+from cgain.methods.registry import DEFAULT
 from cgain.saved.model_file import load_model
-from cgain.training.context import Context
 
 
-class ClassifierGAIN(TableClassifier):
-    """The paper's model: a generator that fills gaps and a classifier, trained together."""
-
-    method_name, method_class = "classifier_gain", ClassifierGAINMethod
-
-    def __init__(
-        self,
-        *,
-        epochs: int | None = None,
-        batch_size: int | None = None,
-        learning_rates: list[float] | None = None,
-        k: int | None = None,
-        alpha: float | None = None,
-        beta: float | None = None,
-        hint_rate: float | None = None,
-        settings: dict[str, Any] | None = None,
-        types: dict[str, str] | None = None,
-        missing_codes: list[Any] | None = None,
-        decimal: str | None = None,
-        accelerator: str = "auto",
-        random_state: Any = None,
-    ) -> None:
-        super().__init__(
-            epochs=epochs,
-            batch_size=batch_size,
-            learning_rates=learning_rates,
-            settings=settings,
-            types=types,
-            missing_codes=missing_codes,
-            decimal=decimal,
-            accelerator=accelerator,
-            random_state=random_state,
-        )
-        self.k, self.alpha, self.beta, self.hint_rate = k, alpha, beta, hint_rate
-
-
+@estimator
 class ClassifierGAINPlus(TableClassifier):
-    """An ensemble of generators and classifiers, trained together. Its defaults need no tuning."""
+    """Risks and filled gaps from an ensemble. Its defaults need no tuning: start with it.
 
-    method_name, method_class = "classifier_gain_plus", ClassifierGAINPlusMethod
+    Examples
+    --------
+    >>> model = ClassifierGAINPlus(random_state=0).fit(X, y)
+    >>> risk, filled = model.predict_proba(X)[:, 1], model.transform(X)
+
+    Parameters
+    ----------
+    {shared parameters}
+    """
+
+    method = ClassifierGAINPlusMethod.name
 
 
+@estimator
+class ClassifierGAIN(TableClassifier):
+    """The paper's model: a generator that fills gaps and a classifier, trained together.
+
+    Examples
+    --------
+    >>> risk = ClassifierGAIN(epochs=5, alpha=5).fit(X, y).predict_proba(X)[:, 1]
+
+    Parameters
+    ----------
+    k : int, default 1
+        Updates of the generator and the classifier for each of the discriminator.
+    alpha : float, default 20
+        The weight of the reconstruction loss (the paper's Eq. 4).
+    beta : float, default 1
+        The weight of the classification loss (Eq. 5).
+    hint_rate : float, default 0.9
+        The share of the mask that the discriminator is told.
+    {shared parameters}
+    """
+
+    method = ClassifierGAINMethod.name
+
+    k: int | None = None
+    alpha: float | None = None
+    beta: float | None = None
+    hint_rate: float | None = None
+
+
+@estimator
+class Classifier(TableClassifier):
+    """Any method that `cgain fit --model` takes, by its name.
+
+    Examples
+    --------
+    >>> risk = Classifier(method="simple", epochs=5).fit(X, y).predict_proba(X)[:, 1]
+
+    Parameters
+    ----------
+    method : str, default "classifier_gain_plus"
+        The method's name.
+    {shared parameters}
+    """
+
+    method: str = DEFAULT
+
+
+@estimator
 class GAINImputer(TableEstimator):
-    """GAIN alone: it fills the gaps in new rows, and needs no outcome."""
+    """GAIN alone: it fills the gaps in new rows, and needs no outcome.
 
-    method_name, method_class = IMPUTER, GAINImputerMethod
+    Examples
+    --------
+    >>> filled = GAINImputer(epochs=5).fit_transform(X)
+
+    Parameters
+    ----------
+    {shared parameters}
+    """
+
+    method = GAINImputerMethod.name
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        method, seed, frame = self._method(), self._seed(), as_frame(X, self)
+        """Learn from a DataFrame or an array X, with gaps. y is ignored."""
+        frame = as_frame(X, self)
         if len(frame) < 2:
             raise InputError("X has 1 sample, which is too few to learn from.")
-        features, patients = self._learn_columns(frame, None)
-        no_outcome = np.zeros(len(frame), bool)
-        task = split_rows(features.schema, features.values, no_outcome, patients, seed)
-        model = method.fit_imputer(task, seed, Context(self.accelerator))
-        self._keep(method, seed, model, frame, features, None)
+        self._fit(frame, np.zeros(len(frame), bool), None, None)
         return self
-
-
-class SimpleClassifier(TableClassifier):
-    """The mean or most frequent value, then the classifier: `cgain fit --model simple`."""
-
-    method_name, method_class = "simple", SimpleMethod
-
-
-class GAINClassifier(TableClassifier):
-    """GAIN, then the classifier: `cgain fit --model gain`."""
-
-    method_name, method_class = "gain", GAINMethod
-
-
-_ESTIMATORS = (ClassifierGAIN, ClassifierGAINPlus, GAINImputer, SimpleClassifier, GAINClassifier)
 
 
 def load(path: str | PathLike[str]) -> Any:
     """The fitted estimator in a file that `save` or `cgain fit` wrote. It runs on the CPU."""
-    trained = load_model(Path(path))
-    by_method = {estimator.method_name: estimator for estimator in _ESTIMATORS}
-    return by_method[trained.method].from_trained(trained)
+    saved = load_model(Path(path))
+    own = {kind.method: kind() for kind in (ClassifierGAIN, ClassifierGAINPlus, GAINImputer)}
+    return own.get(saved.method, Classifier(method=saved.method))._restore(saved)

@@ -1,7 +1,7 @@
 """What every method is: settings that can be fitted, giving models of risk and of the gaps."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol, Self
 
@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from cgain.data.encoding import Encoder
 from cgain.data.splitting.fold import Part
 from cgain.schema import Schema, Values
+from cgain.sealed import Arrays
 from cgain.training.context import Context
 
+BLOCK_CELLS = 500_000
+
 Risks = NDArray[np.float64]
-Arrays = dict[str, NDArray[Any]]
 Presets = dict[str, dict[str, Any]]  # for a data set's `preset`, the settings that go with it
 
 
@@ -30,22 +32,25 @@ class Task:
 class Model(Protocol):
     """A row's result depends on that row alone."""
 
-    def risk(self, values: Values) -> Risks: ...
+    def risk(self, values: Values) -> Risks:
+        """Each row's probability of the positive outcome."""
 
     def impute(self, values: Values) -> Values | None:
         """Gaps filled with valid values, observed cells unchanged. None if it fills nothing."""
 
 
 class SavableModel(Model, Protocol):
-    """One of our own networks: plain JSON and arrays describe it whole."""
+    """Plain JSON and arrays describe it whole, and NumPy alone applies it."""
 
     @property
     def encoder(self) -> Encoder: ...
 
-    def state(self) -> tuple[dict[str, Any], Arrays]: ...
+    def state(self) -> tuple[dict[str, Any], Arrays]:
+        """What the model file keeps. It holds no patient's row."""
 
     @classmethod
-    def restore(cls, schema: Schema, description: dict[str, Any], arrays: Arrays) -> Self: ...
+    def restore(cls, schema: Schema, description: dict[str, Any], arrays: Arrays) -> Self:
+        """The model that `state` described, in this release or an earlier one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,11 +83,7 @@ class Method(ABC):
         """One fit for each task and seed, as `[task][seed]`. Raises TrainingError on divergence."""
 
 
-def join_parts(parts: dict[str, Arrays]) -> Arrays:
-    """Each part's arrays, named PART.NAME, for `state`."""
-    return {f"{part}.{name}": array for part, own in parts.items() for name, array in own.items()}
-
-
-def part_of(arrays: Arrays, part: str) -> Arrays:
-    named = ((name.partition("."), array) for name, array in arrays.items())
-    return {name: array for (owner, _, name), array in named if owner == part}
+def by_blocks(apply: Callable[[Values], NDArray[Any]], values: Values) -> NDArray[Any]:
+    """`apply` on a block of rows at a time, which bounds the memory of its intermediates."""
+    step = max(BLOCK_CELLS // values.shape[1], 256)
+    return np.concatenate([apply(b) for b in np.split(values, range(step, len(values), step))])

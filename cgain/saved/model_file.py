@@ -1,9 +1,7 @@
 """A saved model: one safetensors file, with JSON in its metadata. No pickle, no patient rows."""
 
-import hashlib
 import json
 from dataclasses import asdict
-from importlib.metadata import version
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -14,33 +12,37 @@ from safetensors.numpy import save
 
 from cgain.atomic import write_atomically
 from cgain.errors import InputError
-from cgain.methods.interface import Arrays
-from cgain.saved.model import SAVABLE, Outcome, Trained
+from cgain.methods.registry import METHODS
+from cgain.saved import format_1
+from cgain.saved.model import Outcome, SavedModel
 from cgain.schema import Column
+from cgain.sealed import Arrays, checksum, json_array
 
-FORMAT = 1
+FORMAT = 2
 _KEY = "cgain"
 _LIBRARIES = ("cgain", "numpy", "safetensors", "scikit-learn", "torch")
 
 
-def save_model(trained: Trained, path: Path) -> None:
+def save_model(saved: SavedModel, path: Path) -> None:
+    from importlib.metadata import version
+
     if path.is_dir():
         raise InputError(f"{path}: it is a folder, and a model is saved as one file.")
-    description, arrays = trained.model.state()
+    description, arrays = saved.model.state()
     arrays = {name: np.array(array, order="C") for name, array in arrays.items()}
     record = {
         "format": FORMAT,
         "libraries": {name: version(name) for name in _LIBRARIES},
-        "method": trained.method,
-        "settings": trained.settings,
-        "seed": trained.seed,
-        "schema": [asdict(column) for column in trained.schema],
-        "outcome": trained.outcome and asdict(trained.outcome),
-        "missing_codes": trained.missing_codes,
-        "decimal": trained.decimal,
-        "inputs": trained.inputs,
-        "named": trained.named,
-        "left_out": trained.left_out,
+        "method": saved.method,
+        "settings": saved.settings,
+        "seed": saved.seed,
+        "schema": [asdict(column) for column in saved.schema],
+        "outcome": saved.outcome and asdict(saved.outcome),
+        "missing_codes": saved.missing_codes,
+        "decimal": saved.decimal,
+        "inputs": saved.inputs,
+        "named": saved.named,
+        "left_out": saved.left_out,
         "model": description,
     }
     record = json.loads(json.dumps(record, default=lambda value: value.tolist()))
@@ -48,7 +50,7 @@ def save_model(trained: Trained, path: Path) -> None:
     write_atomically(path, save(arrays, {_KEY: json.dumps(record)}))
 
 
-def load_model(path: Path) -> Trained:
+def load_model(path: Path) -> SavedModel:
     record, arrays = _read(path)
     if record["format"] > FORMAT:
         raise InputError(
@@ -57,17 +59,18 @@ def load_model(path: Path) -> Trained:
         )
     if record.pop("sha256", None) != _checksum(record, arrays):
         raise _damaged(path, "its checksum does not match")
-    if record["method"] not in SAVABLE:
+    method = METHODS.get(record["method"])
+    if method is None or method.saved_as is None:
         raise InputError(f'{path}: this cgain has no method "{record["method"]}". Upgrade cgain.')
     schema = tuple(
         Column(**column | {key: tuple(column[key]) for key in ("levels", "grades")})
         for column in record["schema"]
     )
-    return Trained(
+    return SavedModel(
         method=record["method"],
         settings=record["settings"],
         seed=record["seed"],
-        model=resolve_name(SAVABLE[record["method"]]).restore(schema, record["model"], arrays),
+        model=resolve_name(method.saved_as).restore(schema, record["model"], arrays),
         schema=schema,
         outcome=record["outcome"] and Outcome(**record["outcome"]),
         missing_codes=tuple(record["missing_codes"]),
@@ -105,8 +108,6 @@ def _damaged(path: Path, evidence: str) -> InputError:
 
 
 def _checksum(record: dict[str, Any], arrays: Arrays) -> str:
-    digest = hashlib.sha256(json.dumps(record, sort_keys=True).encode())
-    for name, array in sorted(arrays.items()):
-        digest.update(json.dumps([name, array.dtype.name, array.shape]).encode())
-        digest.update(array.tobytes())
-    return digest.hexdigest()
+    if record["format"] == 1:
+        return format_1.checksum(record, arrays)
+    return checksum(arrays | {"record": json_array(record)}).hex()

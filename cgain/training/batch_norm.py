@@ -5,11 +5,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from cgain.training.forward import EPSILON, standardise
+
 MOMENTUM = 0.1
-EPSILON = 1e-5
-# A batch cannot put a value much further out than this. The running variance of a rare binary
-# feature can, by hundreds, and the layers behind have never met such input.
-FURTHEST = 10.0
 
 
 class BatchNorm(nn.Module):
@@ -28,8 +26,7 @@ class BatchNorm(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         if self.training:
             return _Normalise.apply(x, self.weight, self.bias, self.mean, self.variance)
-        standard = (x - self.mean) * (self.variance + EPSILON).rsqrt()
-        return standard.clamp(-FURTHEST, FURTHEST) * self.weight + self.bias
+        return standardise(x, self.weight, self.bias, self.mean, self.variance)
 
 
 class _Normalise(torch.autograd.Function):

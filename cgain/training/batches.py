@@ -18,7 +18,7 @@ class Batch(NamedTuple):
     outcome: Tensor  # (replicas, 1, batch)
 
 
-class Table:
+class DeviceRows:
     """Each replica's rows on the device. Replicas that share rows share their memory."""
 
     def __init__(self, rows: Sequence[Rows], device: torch.device) -> None:
@@ -60,7 +60,7 @@ class Epoch:
     from the first, so that no batch is too small to normalise."""
 
     def __init__(
-        self, table: Table, streams: Sequence[np.random.Generator], steps: int, batch_size: int
+        self, table: DeviceRows, streams: Sequence[np.random.Generator], steps: int, batch_size: int
     ) -> None:
         self.table, self.streams, self.steps, self.batch_size = table, streams, steps, batch_size
 

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 VECTOR = 64  # rows padded to this never end in a scalar tail, which would round differently
 
 
-class Trained(NamedTuple):
+class ParameterGroup(NamedTuple):
     network: nn.Module
     rates: Sequence[float]  # one for each replica
     weight_decay: float
@@ -20,12 +20,12 @@ class StackedAdam(torch.optim.Adam):
     """Moves each network's weights into one (replicas, weights) buffer, so that neighbours with the
     same rate are updated by one fused kernel, however many layers they have."""
 
-    def __init__(self, *trained: Trained, decoupled: bool = False) -> None:
+    def __init__(self, *networks: ParameterGroup, decoupled: bool = False) -> None:
         self.weights: list[Tensor] = []
         self.buffers: list[Tensor] = []
         self._gradients: list[Tensor] = []
         groups = []
-        for network, rates, weight_decay in trained:
+        for network, rates, weight_decay in networks:
             buffer, gradient = self._flatten(list(network.parameters()))
             start = 0
             for rate, equal in groupby(rates):

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from cgain.training.forward import activations
 from cgain.training.noise import Noise
 
 
@@ -34,7 +35,7 @@ class Perceptron(nn.Module):
         if self.training and self.keep < 1:
             kept = [self.noise.bernoulli(self.keep, w, x.shape[2]) for w in self.widths[1:-1]]
         boost = 1 / self.keep if kept else 1
-        return _Layers.apply(x, flags, kept, boost, frozen, *self._parameters.values())
+        return _Layers.apply(x, flags, kept, boost, frozen, *self.parameters(recurse=False))
 
 
 class _Layers(torch.autograd.Function):
@@ -51,19 +52,10 @@ class _Layers(torch.autograd.Function):
         frozen: bool,
         *state: Tensor,
     ) -> Tensor:
-        weights, biases = state[0::2], state[1::2]
-        inputs = []
-        ctx.width = x.shape[1]
-        if flags is not None:
-            x = torch.cat([x, flags], 1)
-        for layer, (weight, bias) in enumerate(zip(weights, biases, strict=True)):
-            if layer:
-                x = x.relu_().mul_(kept[layer - 1]) if kept else x.relu_()
-            inputs.append(x)
-            x = torch.baddbmm(bias, weight, x, alpha=boost if layer else 1)
-        ctx.save_for_backward(*inputs, *weights)
-        ctx.boost, ctx.frozen = boost, frozen
-        return x
+        *inputs, output = activations(state, x, flags, kept, boost)
+        ctx.save_for_backward(*inputs, *state[0::2])
+        ctx.width, ctx.boost, ctx.frozen = x.shape[1], boost, frozen
+        return output
 
     @staticmethod
     def backward(ctx: Any, grad: Any) -> tuple[Tensor | None, ...]:

@@ -1,7 +1,4 @@
-"""The settings of the paper's networks.
-
-These defaults are for users' own tables; conf/preset holds Appendix B.
-"""
+"""The settings that every network shares."""
 
 import math
 from dataclasses import dataclass, field
@@ -41,47 +38,3 @@ class TrainingSettings:
         steps = math.ceil(rows / batch_size)
         epochs = self.epochs or min(max(STEP_BUDGET // steps, 3), 50)
         return Shape(features, numeric, batch_size, steps, epochs)
-
-
-@dataclass
-class ClassifierSettings(TrainingSettings):
-    classifier_hidden: list[int] = field(default_factory=lambda: [64, 32])
-    classifier_rate: float | None = None  # fixes C's rate; None ties it to the search
-    # How the epoch and rate are chosen. On a few dozen development rows AUROC often picks an
-    # early epoch whose risks are far from calibrated.
-    selection: str = "log_loss"
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        known = self.selection in ("auroc", "log_loss")
-        require(known, "selection", self.selection, "auroc or log_loss")
-
-
-@dataclass
-class AdversarialSettings(TrainingSettings):
-    generator_hidden: list[int] = field(default_factory=lambda: [64, 32])
-    discriminator_hidden: list[int] = field(default_factory=lambda: [64, 32])
-    generator_rate: float | None = None
-    discriminator_rate: float | None = None
-    k: int = 1
-    alpha: float = 20.0
-    hint_rate: float = 0.9
-    reduction: str = "mean"  # over features; "sum" is the literal reading of Eq. 3, 4 and 6
-    withheld: float = 0.0  # the share of observed cells hidden from G at each step
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        require(self.k >= 1, "k", self.k, "at least 1")
-        require(self.alpha >= 0, "alpha", self.alpha, "0 or more")
-        require(0 <= self.hint_rate <= 1, "hint_rate", self.hint_rate, "from 0 to 1")
-        require(self.reduction in ("mean", "sum"), "reduction", self.reduction, "mean or sum")
-        require(0 <= self.withheld < 1, "withheld", self.withheld, "from 0 to below 1")
-
-
-@dataclass
-class JointSettings(AdversarialSettings, ClassifierSettings):
-    beta: float = 1.0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        require(self.beta >= 0, "beta", self.beta, "0 or more")

@@ -9,9 +9,9 @@ import torch
 from pytorch_lightning import LightningModule
 from torch import Tensor
 
-from cgain.training.batches import Batch, Epoch, Table
+from cgain.training.batches import Batch, DeviceRows, Epoch
 from cgain.training.noise import Noise
-from cgain.training.optimizer import StackedAdam, Trained
+from cgain.training.optimizer import ParameterGroup, StackedAdam
 from cgain.training.replica import Replica
 
 Scores = dict[str, np.ndarray]  # each (replicas,)
@@ -40,23 +40,28 @@ class Stack(LightningModule):
         """Each replica's merit on its development rows (higher is better), and scores to log."""
         raise NotImplementedError
 
-    def trained(self, network: torch.nn.Module, rate: float | None, decay: float) -> Trained:
+    def parameter_group(
+        self, network: torch.nn.Module, rate: float | None, decay: float
+    ) -> ParameterGroup:
         """A network at its own fixed rate or, if it has none, at each replica's searched rate."""
-        return Trained(network, [rate or replica.learning_rate for replica in self.replicas], decay)
+        return ParameterGroup(
+            network, [rate or replica.learning_rate for replica in self.replicas], decay
+        )
 
-    def adams(self) -> list[StackedAdam]:
+    @property
+    def stacked_optimizers(self) -> list[StackedAdam]:
         """The optimizers without Lightning's wrapper, whose hooks cost as much as a small step."""
         return self.trainer.optimizers  # type: ignore[return-value]
 
-    def note(self, name: str, loss: Tensor) -> Tensor:
+    def record(self, name: str, loss: Tensor) -> Tensor:
         """Keep a loss, (replicas,), for the epoch's mean. It stays on the device until then."""
         self._losses[name].append(loss.detach())
         return loss
 
     def place_rows(self, device: torch.device) -> Epoch:
         self.noise.device = device
-        self.development = Table([replica.development for replica in self.replicas], device)
-        table = Table([replica.train for replica in self.replicas], device)
+        self.development = DeviceRows([replica.development for replica in self.replicas], device)
+        table = DeviceRows([replica.train for replica in self.replicas], device)
         return Epoch(table, self.noise.streams, self.shape.steps, self.shape.batch_size)
 
     def train_dataloader(self) -> Epoch:

@@ -147,7 +147,7 @@ def test_fit_and_compare_take_a_model_from_your_own_yaml(folder, tmp_path, capsy
         (["predict", "m", "in.csv", "--out", "o", "--type", "ward=numeric"], "as categorical"),
         (["predict", "in.csv", "m", "--out", "o"], "in.csv: it is not a model"),
         (["predict", "m", "absent.csv", "--out", "o"], "absent.csv: there is no such file"),
-        (["fit", "in.csv", *FIT, "--out", "o", "--model", "boosting"], "from sklearn.ensemble"),
+        (["fit", "in.csv", *FIT, "--out", "o", "--model", "mice"], "mice cannot be saved"),
         (["fit", "in.csv", *FIT, "--out", "o", "--model", "gian"], 'Did you mean "gain"'),
         (["fit", "in.csv", *FIT, "--out", "o", "--type", "ward"], "COL=TYPE"),
         (["compare", "in.csv", "--target", "status", "--out", "o"], "--positive"),
@@ -161,22 +161,14 @@ def test_bad_input_is_explained_and_changes_nothing(folder, monkeypatch, capsys,
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-@pytest.mark.parametrize("name", ["boosting", "logistic", "mice"])
-def test_the_python_that_fit_suggests_runs(capsys, name):
-    assert run("fit", "a.csv", "--target", "y", "--out", "o", "--model", name) == 2
-    code = "\n".join(line.strip() for line in capsys.readouterr().err.splitlines()[1:])
-    names = {"X": np.array([[0, 1], [1, np.nan], [2, 3], [3, 5]]), "y": [0, 0, 1, 1]}
-    exec(code, names)
-    assert names["model"].predict_proba(names["X"]).shape == (4, 2)
-
-
 def test_predict_imports_no_training_library(folder, tmp_path):
     words = ["predict", folder / "m", folder / "in.csv", "--out", tmp_path / "o.csv"]
     command = [sys.executable, "-X", "importtime", "-m", "cgain", *words]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
-    assert "torch" in imported
-    assert not {"pytorch_lightning", "hydra", "sklearn", "matplotlib"} & set(imported)
+    assert "numpy" in imported
+    assert not {"torch", "scipy", "pytorch_lightning", "hydra", "sklearn", "matplotlib"} & set(
+        imported
+    )
 
 
 def test_predict_names_a_column_in_other_units(folder, tmp_path, capsys):

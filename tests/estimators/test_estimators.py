@@ -1,3 +1,4 @@
+import doctest
 import pickle
 import random
 import subprocess
@@ -13,7 +14,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from cgain import ClassifierGAIN, ClassifierGAINPlus, GAINImputer
+from cgain import Classifier, ClassifierGAIN, ClassifierGAINPlus, GAINImputer
 from cgain.errors import InputError
 
 QUICK = {"epochs": 1, "learning_rates": [0.01], "random_state": 0}
@@ -166,9 +167,18 @@ def test_parameters_of_the_wrong_type_are_named(patients):
     with pytest.raises(InputError, match="learning_rates must be a number"):
         GAINImputer(learning_rates=["0.1"]).fit(patients[0])
     model = GAINImputer(epochs=np.int64(1), learning_rates=0.01).fit(patients[0])
-    assert model.trained_.settings["learning_rates"] == [0.01]
+    assert model.saved_.settings["learning_rates"] == [0.01]
 
 
 def test_a_masked_cell_is_a_gap():
     X = np.ma.masked_equal([[10, 1], [-1, 2], [30, 3], [20, 4]] * 5, -1)
     assert 10 <= GAINImputer(**QUICK).fit_transform(X)[1, 0] <= 30
+
+
+@pytest.mark.parametrize("kind", [Classifier, ClassifierGAIN, ClassifierGAINPlus, GAINImputer])
+def test_help_explains_every_parameter_with_an_example_that_runs(kind, patients):
+    assert all(f"\n{name} : " in kind.__doc__ for name in kind().get_params())
+    names = {"X": patients[0][:60], "y": patients[1][:60], kind.__name__: kind}
+    for example in doctest.DocTestParser().get_examples(kind.__doc__):
+        exec(example.source, names)
+    assert len(names.get("risk", names.get("filled"))) == 60

@@ -1,5 +1,6 @@
 import json
 import os
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +11,12 @@ from hypothesis import strategies as st
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
-from cgain import ClassifierGAIN, ClassifierGAINPlus, GAINImputer, load
+from cgain import Classifier, ClassifierGAIN, ClassifierGAINPlus, GAINImputer, load
 from cgain.errors import InputError
-from cgain.estimators.public import GAINClassifier, SimpleClassifier
 
 QUICK = {"epochs": 1, "learning_rates": [0.01], "random_state": 0}
-KINDS = [ClassifierGAIN, ClassifierGAINPlus, GAINImputer, SimpleClassifier, GAINClassifier]
+KINDS = [ClassifierGAIN, ClassifierGAINPlus, GAINImputer]
+KINDS += [partial(Classifier, method=name) for name in ("simple", "gain")]
 # Written in format 1, from the simulated patients of conftest.py. Never write them again.
 FIXTURES = Path(__file__).parent / "format_1"
 OLD_MODEL = FIXTURES / "classifier_gain.cgain"
@@ -51,7 +52,7 @@ def test_a_loaded_model_is_the_one_saved(kind, patients, tmp_path):
     model = kind(**QUICK, missing_codes=[-999]).fit(X, y)
     model.save(tmp_path / "a")
     loaded = load(tmp_path / "a")
-    assert type(loaded) is kind
+    assert type(loaded) is type(model)
     assert (loaded.epochs, loaded.left_out_) == (1, model.left_out_)
     assert_same_model(model, loaded, X.fillna({"lactate": -999}))
     loaded.save(tmp_path / "b")
@@ -118,9 +119,9 @@ def test_a_cut_or_a_flipped_bit_is_noticed(tmp_path, place, bit):
 
 
 def test_a_newer_format_asks_for_an_upgrade(tmp_path):
-    record = json.dumps(record_of(OLD_MODEL) | {"format": 2})
+    record = json.dumps(record_of(OLD_MODEL) | {"format": 3})
     save_file(load_file(OLD_MODEL), tmp_path / "m", {"cgain": record})
-    with pytest.raises(InputError, match=r"format 2, from a newer cgain.*Upgrade"):
+    with pytest.raises(InputError, match=r"format 3, from a newer cgain.*Upgrade"):
         load(tmp_path / "m")
 
 

@@ -3,7 +3,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cgain.training.batches import Epoch, Table
+from cgain.training.batches import DeviceRows, Epoch
 from cgain.training.replica import Rows
 
 
@@ -12,7 +12,7 @@ def test_an_epoch_shows_each_replica_all_of_its_own_rows_in_full_batches(count, 
     own = [np.arange(count), 100 + np.arange(count)]
     rows = [Rows(numbers[:, None].astype(np.float32), numbers % 2 == 1) for numbers in own]
     streams = [np.random.default_rng(seed) for seed in (0, 1)]
-    batches = list(Epoch(Table(rows, torch.device("cpu")), streams, -(-count // size), size))
+    batches = list(Epoch(DeviceRows(rows, torch.device("cpu")), streams, -(-count // size), size))
     assert {batch.x.shape for batch in batches} == {(2, 1, size)}
     assert all(torch.equal(batch.x % 2, batch.outcome) for batch in batches)
     seen = torch.cat([batch.x[:, 0] for batch in batches], 1)

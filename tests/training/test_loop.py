@@ -9,11 +9,11 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from tensorboard.plugins.hparams import metadata
 
 from cgain.methods.paper.adversarial import ClassifierGAINModule
+from cgain.methods.paper.settings import JointSettings
 from cgain.training.context import Context
-from cgain.training.inference import weights_of
+from cgain.training.forward import weights_of
 from cgain.training.loop import train
 from cgain.training.replica import Replica, Rows, Shape, stacks
-from cgain.training.settings import JointSettings
 
 SHAPE = Shape(features=5, numeric=5, batch_size=32, steps=4, epochs=6)
 
@@ -40,8 +40,8 @@ def test_a_replica_is_untouched_by_its_neighbours_even_one_that_diverges():
     alone = trained((0, 7, 0.002))
     among = trained((1, 1, 0.001), (0, 7, 0.002), (1, 2, 0.002), (0, 3, 1e30))
     assert among.best_merit[3] == -np.inf
-    for name, expected in weights_of(alone, 0).items():
-        np.testing.assert_allclose(weights_of(among, 1)[name], expected, atol=1e-5)
+    for name, expected in weights_of(alone).items():
+        np.testing.assert_allclose(weights_of(among, slice(1, 2))[name], expected, atol=1e-5)
 
 
 def test_each_replica_ends_at_the_best_epoch_that_tensorboard_shows(tmp_path):

@@ -2,7 +2,7 @@
 
 import argparse
 
-from cgain.cli.applying import add_applying_options, open_model, read_patients
+from cgain.cli.applying import add_applying_options, open_model, open_patients
 from cgain.errors import InputError
 from cgain.experiment.processes import use_one_thread
 
@@ -27,27 +27,27 @@ def run(arguments: argparse.Namespace) -> int:
     from cgain.tables.wording import counted, printable
     from cgain.tables.write import write_with_column
 
-    trained = open_model(arguments)
-    if trained.outcome is None:
+    saved = open_model(arguments)
+    if saved.outcome is None:
         raise InputError(f"{arguments.model}: it is an imputer, and gives no risk. Use `impute`.")
-    labels = (str(trained.outcome.negative), str(trained.outcome.positive))
+    labels = (str(saved.outcome.negative), str(saved.outcome.positive))
     wanted = 1
     if arguments.positive is not None:
         wanted = level_positions(labels).get(category_key(arguments.positive), -1)
         if wanted < 0:
             raise InputError(f'--positive must be "{labels[0]}" or "{labels[1]}" for this model.')
-    table, matched = read_patients(arguments, trained)
+    table, matched = open_patients(arguments, saved)
     name = arguments.risk_column
     if any(column.name == name for column in table.columns):
         raise table.error(
             f'it already has a column "{name}". Name the new one with --risk-column NAME.'
         )
-    risk = trained.model.risk(matched.values)
+    risk = saved.model.risk(matched.values)
     write_with_column(arguments.out, table, name, risk if wanted else 1 - risk)
     print(
         printable(
             f'Wrote {counted(len(table), "row")} to {arguments.out}. "{name}" is the probability '
-            f'that "{trained.outcome.name}" is "{labels[wanted]}".'
+            f'that "{saved.outcome.name}" is "{labels[wanted]}".'
         )
     )
     return 0

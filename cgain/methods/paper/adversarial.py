@@ -7,13 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from cgain.methods.paper.players import Classifier, Discriminator, Generator, Imputation
+from cgain.methods.paper.forward import Imputation
+from cgain.methods.paper.networks import Classifier, Discriminator, Generator
+from cgain.methods.paper.settings import AdversarialSettings, JointSettings
 from cgain.training import losses
 from cgain.training.assessment import assess_imputations, assess_risks
 from cgain.training.batches import Batch
 from cgain.training.optimizer import StackedAdam
 from cgain.training.replica import Replica
-from cgain.training.settings import AdversarialSettings, JointSettings
 from cgain.training.stack import Scores, Stack
 
 
@@ -40,12 +41,13 @@ class GAINModule(Stack):
 
     def training_step(self, batch: Batch) -> None:
         """Algorithm 1: k updates of G and C, then one of D."""
-        joint, adversary = self.adams()
+        joint, adversary = self.stacked_optimizers
         shown = self.withhold(batch)
         hint = self.draw_hint(shown.mask)
         for _ in range(self.settings.k):
             guess = self.guess(shown)
-            joint.descend(self.note("joint", self.joint_loss(batch, shown.mask, guess, hint)))
+            loss = self.joint_loss(batch, shown.mask, guess, hint)  # Eq. 2
+            joint.descend(self.record("joint", loss))
         hint = self.draw_hint(shown.mask)
         adversary.descend(self.discriminator_loss(shown.mask, guess.evidence.detach(), hint))
 
@@ -76,22 +78,25 @@ class GAINModule(Stack):
             guess.imputation.logits,
             self.shape.numeric,
         )
-        fooling = self.note("adversarial", fooling * self.per_feature)
-        error = self.note("reconstruction", error * self.per_feature)
+        fooling = self.record("adversarial", fooling * self.per_feature)
+        error = self.record("reconstruction", error * self.per_feature)
         return fooling + self.settings.alpha * error
 
     def discriminator_loss(self, mask: Tensor, evidence: Tensor, hint: Tensor) -> Tensor:
         """Eq. 6."""
         loss = losses.discriminator_loss(mask, self.discriminator(evidence, hint))
-        return self.note("discriminator", loss * self.per_feature)
+        return self.record("discriminator", loss * self.per_feature)
 
     def configure_optimizers(self) -> list[StackedAdam]:
         rate, decay = self.settings.discriminator_rate, self.settings.weight_decay
-        return [self.joint_optimizer(), StackedAdam(self.trained(self.discriminator, rate, decay))]
+        return [
+            self.joint_optimizer(),
+            StackedAdam(self.parameter_group(self.discriminator, rate, decay)),
+        ]
 
     def joint_optimizer(self) -> StackedAdam:
         rate, decay = self.settings.generator_rate, self.settings.weight_decay
-        return StackedAdam(self.trained(self.generator, rate, decay))
+        return StackedAdam(self.parameter_group(self.generator, rate, decay))
 
     def assess(self) -> tuple[np.ndarray, Scores]:
         return assess_imputations(self, lambda x, mask: self.generator(x, mask).completed)
@@ -116,14 +121,16 @@ class ClassifierGAINModule(GAINModule):
     def joint_loss(self, batch: Batch, mask: Tensor, guess: Guess, hint: Tensor) -> Tensor:
         """Eq. 2."""
         assert guess.logit is not None
-        error = self.note("classification", losses.classification_loss(batch.outcome, guess.logit))
+        error = self.record(
+            "classification", losses.classification_loss(batch.outcome, guess.logit)
+        )
         return super().joint_loss(batch, mask, guess, hint) + self.settings.beta * error
 
     def joint_optimizer(self) -> StackedAdam:
         settings = self.settings
         return StackedAdam(
-            self.trained(self.generator, settings.generator_rate, settings.weight_decay),
-            self.trained(self.classifier, settings.classifier_rate, settings.weight_decay),
+            self.parameter_group(self.generator, settings.generator_rate, settings.weight_decay),
+            self.parameter_group(self.classifier, settings.classifier_rate, settings.weight_decay),
         )
 
     def assess(self) -> tuple[np.ndarray, Scores]:

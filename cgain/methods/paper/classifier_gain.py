@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from cgain.methods.interface import Fit, Method, Task
 from cgain.methods.paper.presets import appendix_b
+from cgain.methods.paper.settings import JointSettings
 from cgain.training.context import Context
 from cgain.training.replica import Replica
-from cgain.training.settings import JointSettings
 
 if TYPE_CHECKING:
-    from cgain.methods.paper.search import Prepared, Trained
+    from cgain.methods.paper.search import Prepared, TrainedStack
 
 
 @dataclass
@@ -36,7 +36,9 @@ class ClassifierGAINMethod(JointSettings, Method):
 
         return fit_classifiers(tasks, list(map(prepare, tasks)), seeds, self, context, self._train)
 
-    def _train(self, folds: list[Prepared], replicas: list[Replica], context: Context) -> Trained:
+    def _train(
+        self, folds: list[Prepared], replicas: list[Replica], context: Context
+    ) -> TrainedStack:
         from cgain.methods.paper.adversarial import ClassifierGAINModule
         from cgain.methods.paper.models import GeneratorFiller, NetworkModel, single
         from cgain.training.loop import train

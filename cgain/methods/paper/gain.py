@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from cgain.methods.interface import Fit, Method, Task
 from cgain.methods.paper.presets import appendix_b
+from cgain.methods.paper.settings import AdversarialSettings, ClassifierSettings
 from cgain.training.context import Context
 from cgain.training.replica import Replica
-from cgain.training.settings import AdversarialSettings, ClassifierSettings
 
 if TYPE_CHECKING:
-    from cgain.methods.paper.models import NetworkModel
-    from cgain.methods.paper.search import Prepared, Trained
+    from cgain.methods.paper.search import Prepared, TrainedStack
 
 GAIN_SHARE = 0.7  # of the time, for the progress display
 
@@ -43,7 +44,7 @@ class GAINMethod(AdversarialSettings, ClassifierSettings, Method):
 
         def train_stack(
             folds: list[Prepared], replicas: list[Replica], context: Context
-        ) -> Trained:
+        ) -> TrainedStack:
             _, imputers = self._train_gain(folds, replicas, context.during(0, GAIN_SHARE))
             completed = [
                 folds[replica.fold].completed(imputer.filler)
@@ -55,7 +56,7 @@ class GAINMethod(AdversarialSettings, ClassifierSettings, Method):
 
     def _train_gain(
         self, folds: list[Prepared], replicas: list[Replica], context: Context
-    ) -> Trained:
+    ) -> TrainedStack:
         from cgain.methods.paper.adversarial import GAINModule
         from cgain.methods.paper.models import GeneratorFiller, NetworkModel, single
         from cgain.training.loop import train
@@ -84,8 +85,9 @@ class GAINImputerMethod(GAINMethod):
     dropout: float = 0.0
     withheld: float = 0.3
 
-    def fit_imputer(self, task: Task, seed: int, context: Context) -> NetworkModel:
+    def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
         """The rate and epoch are chosen by the error on cells of development rows."""
         from cgain.methods.paper.search import prepare, search
 
-        return search([prepare(task)], [seed], self, context, self._train_gain)[0][0][0]
+        found = search(list(map(prepare, tasks)), seeds, self, context, self._train_gain)
+        return [[Fit(model, np.empty(0), chosen) for model, chosen in own] for own in found]

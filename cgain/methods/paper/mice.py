@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from cgain.errors import require
 from cgain.methods.interface import Fit, Method, Task
 from cgain.methods.paper.presets import appendix_b
+from cgain.methods.paper.settings import ClassifierSettings
 from cgain.training.context import Context
-from cgain.training.settings import ClassifierSettings
 
 
 @dataclass

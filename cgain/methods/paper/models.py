@@ -1,20 +1,17 @@
 """The paper's trained models: something that fills gaps, then the classifier."""
 
 from dataclasses import dataclass
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, Protocol, Self
 
 import numpy as np
-from scipy.special import expit
 
 from cgain.data.encoding import Encoder, Features
-from cgain.methods.interface import Arrays, Risks, join_parts, part_of
-from cgain.methods.paper.players import Classifier, Generator
+from cgain.methods.interface import Risks, by_blocks
+from cgain.methods.paper.forward import classify, generate
 from cgain.schema import Schema, Values
-from cgain.training.inference import in_blocks, load_weights, weights_of
-from cgain.training.noise import Noise
-
-Player = TypeVar("Player", Generator, Classifier)
-BLOCK = 32_768
+from cgain.sealed import Arrays, join_parts, part_of
+from cgain.training.arrays import sigmoid
+from cgain.training.forward import FittedNetwork, in_blocks, weights_of
 
 
 class Filler(Protocol):
@@ -36,70 +33,54 @@ class TypicalFiller:
 
 @dataclass(frozen=True, eq=False)
 class GeneratorFiller:
-    generator: Generator
+    """A trained generator's guesses."""
 
-    def transform(self, features: Features) -> Features:
-        return in_blocks(lambda x, mask: self.generator(x, mask).completed, features)
+    generator: FittedNetwork
+
+    def transform(self, features: Features) -> Values:
+        return in_blocks(lambda x, mask: generate(self.generator, x, mask).completed, features)
 
 
 @dataclass(frozen=True, eq=False)
 class NetworkModel:
-    """It can be saved if its filler is one of the two above."""
+    """A `Model`, which can be saved if its filler is one of the two above."""
 
     encoder: Encoder
     filler: Filler
-    classifier: Classifier | None = None  # an imputer alone has none
-
-    def complete(self, values: Values) -> Features:
-        return np.asarray(self.filler.transform(self.encoder.encode(values)), np.float32)
+    classifier: FittedNetwork | None = None  # an imputer alone has none
 
     def impute(self, values: Values) -> Values:
-        filled = np.empty_like(values)
-        for start in range(0, len(values), BLOCK):
-            block = values[start : start + BLOCK]
-            filled[start : start + BLOCK] = self.encoder.fill(block, self.complete(block))
-        return filled
+        return by_blocks(lambda block: self.encoder.fill(block, self._complete(block)), values)
 
     def risk(self, values: Values) -> Risks:
-        classifier = self.classifier
-        assert classifier is not None
-        logits = np.empty(len(values))
-        for start in range(0, len(values), BLOCK):
-            completed = self.complete(values[start : start + BLOCK])
-            logits[start : start + BLOCK] = in_blocks(lambda x, _: classifier(x), completed)[:, 0]
-        return expit(logits)
+        def logits(block: Values) -> Values:
+            return in_blocks(lambda x, _: classify(self.classifier, x), self._complete(block))
+
+        return sigmoid(by_blocks(logits, values)[:, 0])
 
     def state(self) -> tuple[dict[str, Any], Arrays]:
-        assert isinstance(self.filler, TypicalFiller | GeneratorFiller)
-        networks: dict[str, Generator | Classifier] = {}
-        if isinstance(self.filler, GeneratorFiller):
-            networks["generator"] = self.filler.generator
-        if self.classifier is not None:
-            networks["classifier"] = self.classifier
-        parts = {"encoder": self.encoder.arrays()} | {n: weights_of(v) for n, v in networks.items()}
-        arrays = join_parts(parts)
-        return {name: network.layers.widths[1:-1] for name, network in networks.items()}, arrays
+        parts = {"encoder": self.encoder.arrays()}
+        if not isinstance(self.filler, TypicalFiller):
+            assert isinstance(self.filler, GeneratorFiller)
+            parts["generator"] = self.filler.generator.weights
+        if self.classifier:
+            parts["classifier"] = self.classifier.weights
+        return {}, join_parts(parts)
 
     @classmethod
     def restore(cls, schema: Schema, description: dict[str, Any], arrays: Arrays) -> Self:
-        def network(kind: type[Player], name: str) -> Player:
-            return _build(kind, encoder.width, description[name], part_of(arrays, name))
-
         encoder = Encoder(**part_of(arrays, "encoder"))
-        filler: Filler = TypicalFiller(encoder)
-        if "generator" in description:
-            filler = GeneratorFiller(network(Generator, "generator"))
-        classifier = network(Classifier, "classifier") if "classifier" in description else None
-        return cls(encoder, filler, classifier)
+        generator, classifier = (part_of(arrays, name) for name in ("generator", "classifier"))
+        return cls(
+            encoder,
+            GeneratorFiller(FittedNetwork(generator)) if generator else TypicalFiller(encoder),
+            FittedNetwork(classifier) if classifier else None,
+        )
+
+    def _complete(self, values: Values) -> Features:
+        return np.asarray(self.filler.transform(self.encoder.encode(values)), np.float32)
 
 
-def single(stacked: Player, replica: int) -> Player:
+def single(stacked: Any, replica: int) -> FittedNetwork:
     """One replica of a trained stack, as a network of its own."""
-    features, hidden = stacked.norm.weight.shape[1], stacked.layers.widths[1:-1]
-    return _build(type(stacked), features, hidden, weights_of(stacked, replica))
-
-
-def _build(kind: type[Player], features: int, hidden: list[int], weights: Arrays) -> Player:
-    network = kind(features, hidden, 0.0, Noise([0]))
-    load_weights(network, weights)
-    return network
+    return FittedNetwork(weights_of(stacked, slice(replica, replica + 1)))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from cgain.methods.interface import Fit, Method, Task
+from cgain.methods.paper.settings import ClassifierSettings
 from cgain.methods.reference.scikit import unseeded
 from cgain.training.context import Context
-from cgain.training.settings import ClassifierSettings
 
 
 @dataclass

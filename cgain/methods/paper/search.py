@@ -11,10 +11,11 @@ from cgain.errors import InputError, TrainingError
 from cgain.methods.interface import Fit, Task
 from cgain.methods.paper.classifier import ClassifierModule
 from cgain.methods.paper.models import Filler, NetworkModel, single
+from cgain.methods.paper.settings import ClassifierSettings
 from cgain.training.context import Context
 from cgain.training.loop import device_of, train
 from cgain.training.replica import Replica, Rows, stacks
-from cgain.training.settings import ClassifierSettings, TrainingSettings
+from cgain.training.settings import TrainingSettings
 from cgain.training.stack import Stack
 
 
@@ -42,8 +43,8 @@ class Prepared:
         )
 
 
-Trained = tuple[Stack, list[NetworkModel]]  # the module that judged the replicas, and their models
-TrainStack = Callable[[list[Prepared], list[Replica], Context], Trained]
+TrainedStack = tuple[Stack, list[NetworkModel]]  # what judged the replicas, and their models
+TrainStack = Callable[[list[Prepared], list[Replica], Context], TrainedStack]
 
 
 def prepare(task: Task) -> Prepared:
@@ -109,7 +110,7 @@ def classify(
     replicas: list[Replica],
     settings: ClassifierSettings,
     context: Context,
-) -> Trained:
+) -> TrainedStack:
     """The baselines' second step: each replica's classifier, on that replica's completed rows."""
     stack = ClassifierModule(
         [
@@ -139,7 +140,9 @@ def impute_then_classify(
         imputer = new_imputer(fold.encoder)
         return fold.completed(imputer, imputer.fit_transform(fold.train.features))
 
-    def train_stack(folds: list[Prepared], replicas: list[Replica], context: Context) -> Trained:
+    def train_stack(
+        folds: list[Prepared], replicas: list[Replica], context: Context
+    ) -> TrainedStack:
         return classify([folds[replica.fold] for replica in replicas], replicas, settings, context)
 
     folds = [complete(prepare(task)) for task in tasks]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from cgain.methods.interface import Fit, Method, Task
 from cgain.methods.paper.presets import appendix_b
+from cgain.methods.paper.settings import ClassifierSettings
 from cgain.training.context import Context
-from cgain.training.settings import ClassifierSettings
 
 
 @dataclass

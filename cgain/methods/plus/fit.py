@@ -18,6 +18,7 @@ from cgain.metrics import calibration, calibration_intercept
 from cgain.schema import Flags, Indices, Values
 from cgain.training.assessment import HIDDEN_SHARE
 from cgain.training.context import Context
+from cgain.training.forward import weights_of
 from cgain.training.loop import train
 from cgain.training.replica import Rows, Shape
 
@@ -58,12 +59,13 @@ def fit_ensemble(task: Task, fold: int, seed: int, settings: PlusSettings, conte
     if not np.isfinite(stack.best_merit[0]):
         raise TrainingError(f"training diverged at the learning rates {rates}. Try lower ones.")
 
+    members, uncalibrated = weights_of(stack.averaged), np.array([1.0, 0.0])
     model = PlusModel(
-        encoder, scores, precision, stack.averaged, np.array([1.0, 0.0]), np.zeros(encoder.width)
+        encoder, scores, precision.numpy(), members, settings.mask_input, uncalibrated, np.empty(0)
     )
 
     def held_out_logits(chosen: Indices) -> Values:
-        return model.logits(values[chosen])[np.arange(len(chosen)), holder[chosen]].astype(float)
+        return model.logits(values[chosen])[np.arange(len(chosen)), holder[chosen]]
 
     held = rng.permutation(np.flatnonzero(holder >= 0))[: MOST_JUDGED * settings.members]
     slope, intercept = line = _recalibration(outcome[held], held_out_logits(held))

@@ -1,40 +1,18 @@
-"""The generator's first layer: the mean of the gaps, were the features jointly normal."""
+"""Fitting the generator's first layer, which takes the features for jointly normal."""
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from cgain.data.encoding import Features
+from cgain.methods.plus.forward import conditional_mean
 from cgain.schema import Flags, Indices
 
-ITERATIONS = 5
 ROUNDS = 12
 MOST_CELLS = 400_000  # of the sample from which the covariance is estimated
 FEWEST_ROWS = 2000
 LEAST_RIDGE = 0.01
 FEWEST_PATIENTS = 10
-
-
-def conditional_mean(precision: Tensor, x: Tensor, mask: Tensor) -> Tensor:
-    """`x`, (..., features, batch) and zero in its gaps, with the gaps filled.
-
-    Each row has its own system, P[gaps, gaps] mean = -P[gaps, observed] x. A few preconditioned
-    conjugate-gradient steps solve them all with shared matrix products.
-    """
-    scale = precision.diagonal().rsqrt()[:, None]
-    unit = (precision * scale * scale.T).expand(len(x), -1, -1)
-    gaps = 1 - mask
-    direction = residual = unit.bmm(x / -scale).mul_(gaps)
-    size = (residual * residual).sum(1, keepdim=True)
-    mean = torch.zeros_like(x)
-    for _ in range(ITERATIONS):
-        pushed = unit.bmm(direction).mul_(gaps)
-        step = size / (direction * pushed).sum(1, keepdim=True).add_(1e-12)
-        mean.addcmul_(direction, step)
-        residual = torch.addcmul(residual, pushed, step, value=-1)
-        before, size = size, (residual * residual).sum(1, keepdim=True)
-        direction = torch.addcmul(residual, direction, size / before.add_(1e-12))
-    return torch.addcmul(x, mean, scale)
 
 
 def fit_precision(features: Features, patients: Indices, rng: np.random.Generator) -> Tensor:

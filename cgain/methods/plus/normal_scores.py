@@ -1,10 +1,10 @@
 """Features into normal scores, by their ranks in the training rows, and back."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from numpy.typing import NDArray
 
 from cgain.data.encoding import Features
 from cgain.schema import Values
@@ -34,11 +34,13 @@ class NormalScores:
     def forward(self, features: Features) -> Features:
         return _interpolate(features, self.knots, self.scores)
 
-    def inverse(self, scores: Features) -> Features:
+    def inverse(self, scores: Values) -> Values:
         return _interpolate(scores, self.scores, self.knots)
 
 
 def _ranked(ordered: Values) -> tuple[Values, Values]:
+    from scipy.special import ndtr, ndtri  # late: applying a model needs no SciPy
+
     count = min(len(ordered) // ROWS_PER_KNOT, KNOTS - 2)
     furthest = min(FURTHEST, -ndtri(1 / len(ordered)))
     inner = np.quantile(ordered, ndtr(np.linspace(-furthest, furthest, count)))
@@ -54,7 +56,7 @@ def _scaled(flags: Values) -> tuple[Values, Values]:
     return knots, (knots - flags.mean()) / max(flags.std(), LEAST_SPREAD)
 
 
-def _interpolate(cells: Features, sources: Values, targets: Values) -> Features:
+def _interpolate(cells: NDArray[Any], sources: Values, targets: Values) -> NDArray[Any]:
     mapped = np.empty_like(cells)
     for index, (source, target) in enumerate(zip(sources, targets, strict=True)):
         mapped[:, index] = np.interp(cells[:, index], source, target)

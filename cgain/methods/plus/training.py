@@ -9,13 +9,13 @@ import torch
 from torch import Tensor
 
 from cgain.methods.plus.association import evidence
-from cgain.methods.plus.gaussian import conditional_mean
+from cgain.methods.plus.forward import conditional_mean
 from cgain.methods.plus.networks import Layout, Members
 from cgain.methods.plus.settings import PlusSettings
 from cgain.schema import Indices
 from cgain.training import losses
 from cgain.training.assessment import assess_risks
-from cgain.training.batches import Batch, Epoch, Table
+from cgain.training.batches import Batch, DeviceRows, Epoch
 from cgain.training.optimizer import StackedAdam
 from cgain.training.perceptron import Perceptron
 from cgain.training.replica import Replica, Rows
@@ -45,7 +45,7 @@ class Member(Replica):
         return f"{super().name}_member{self.place}"
 
 
-class OwnRows(Table):
+class OwnRows(DeviceRows):
     def __init__(self, rows: Rows, own: Sequence[Indices], device: torch.device) -> None:
         super().__init__([rows] * len(own), device)
         self.sizes = np.array([len(each) for each in own])
@@ -94,7 +94,7 @@ class PlusModule(Stack):
 
     def training_step(self, batch: Batch) -> None:
         """k updates of G and C on a row with further cells withheld, then one of D if it plays."""
-        settings, (joint, *adversary) = self.settings, self.adams()
+        settings, (joint, *adversary) = self.settings, self.stacked_optimizers
         kept = self.noise.bernoulli(1 - settings.withheld, *batch.x.shape[1:])
         mask = batch.mask * kept.index_select(1, self.column)  # a category's indicators go together
         guess = conditional_mean(self.precision, batch.x * mask, mask)
@@ -102,19 +102,19 @@ class PlusModule(Stack):
             completed = self.members.generator(guess, mask)
             passed = completed if settings.label_aware else completed.detach()
             logit = self.members.classifier(passed, batch.mask)  # real gaps alone say something
-            loss = self.note("classification", losses.classification_loss(batch.outcome, logit))
+            loss = self.record("classification", losses.classification_loss(batch.outcome, logit))
             loss = loss + settings.alpha * self.reconstruction_loss(batch, mask, completed)
             loss = loss + self.gate_penalty()
             if adversary:
                 shown = torch.cat([completed, logit.detach().sigmoid()], 1)
                 verdict = self.discriminator(shown, frozen=True, flags=self.draw_hint(mask))
                 fooling = losses.adversarial_loss(mask, verdict) / self.shape.features
-                loss = loss + settings.adversary * self.note("adversarial", fooling)
-            joint.descend(self.note("joint", loss))
+                loss = loss + settings.adversary * self.record("adversarial", fooling)
+            joint.descend(self.record("joint", loss))
         if adversary:
             verdict = self.discriminator(shown.detach(), flags=self.draw_hint(mask))
             error = losses.discriminator_loss(mask, verdict) / self.shape.features
-            adversary[0].descend(self.note("discriminator", error))
+            adversary[0].descend(self.record("discriminator", error))
         self.average_weights()
 
     def reconstruction_loss(self, batch: Batch, mask: Tensor, completed: Tensor) -> Tensor:
@@ -122,7 +122,7 @@ class PlusModule(Stack):
         withheld = batch.mask - mask
         error = (completed - batch.x) * withheld
         mean = (error * error).sum((1, 2)) / withheld.sum((1, 2)).clamp(min=1)
-        return self.note("reconstruction", mean)
+        return self.record("reconstruction", mean)
 
     def gate_penalty(self) -> Tensor:
         return SPARSITY * self.scarcity * self.members.classifier.gate.abs().sum((1, 2))
@@ -141,11 +141,13 @@ class PlusModule(Stack):
     def configure_optimizers(self) -> list[StackedAdam]:
         players = [self.members, *([self.discriminator] if self.settings.adversary else [])]
         decay = self.settings.weight_decay * self.scarcity
-        return [StackedAdam(self.trained(each, None, decay), decoupled=True) for each in players]
+        return [
+            StackedAdam(self.parameter_group(each, None, decay), decoupled=True) for each in players
+        ]
 
     def place_rows(self, device: torch.device) -> Epoch:
         self.noise.device = device
-        self.development = Table([member.development for member in self.replicas], device)
+        self.development = DeviceRows([member.development for member in self.replicas], device)
         table = OwnRows(self.replicas[0].train, [member.own for member in self.replicas], device)
         return Epoch(table, self.noise.streams, self.shape.steps, self.shape.batch_size)
 

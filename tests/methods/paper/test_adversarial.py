@@ -1,6 +1,7 @@
 """The stacked update against a plain loop over one model, written from the paper."""
 
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,8 +10,8 @@ from torch import nn
 
 from cgain.methods.paper.adversarial import ClassifierGAINModule, GAINModule
 from cgain.methods.paper.classifier import ClassifierModule
+from cgain.methods.paper.settings import JointSettings
 from cgain.training.replica import Replica, Rows, Shape
-from cgain.training.settings import JointSettings
 
 FEATURES, NUMERIC, BATCH, STEPS = 7, 4, 16, 5
 RATES = [0.0005, 0.002, 0.002]
@@ -29,8 +30,7 @@ def replicas(gaps=0.3):
 def run_stack(stack, device="cpu"):
     """One epoch, giving its batches and every random tensor in the order drawn."""
     stack.to(device)
-    adams = stack.configure_optimizers()
-    stack.adams = lambda: adams
+    stack.trainer = SimpleNamespace(optimizers=stack.configure_optimizers())
     draws, view = [], stack.noise._view
     stack.noise._view = lambda *what: draws.append(view(*what)) or draws[-1]
     batches = list(stack.place_rows(torch.device(device)))

@@ -3,7 +3,8 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cgain.methods.plus.gaussian import conditional_mean, fit_precision
+from cgain.methods.plus.forward import conditional_mean
+from cgain.methods.plus.gaussian import fit_precision
 
 
 def covariance_of(width, correlation):

@@ -1,5 +1,7 @@
 """The switches of the ablation each do what they say."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
@@ -24,8 +26,7 @@ def stack_of(flipped=False, **options):
 
 def run(stack, device="cpu"):
     stack.to(device)
-    adams = stack.configure_optimizers()
-    stack.adams = lambda: adams
+    stack.trainer = SimpleNamespace(optimizers=stack.configure_optimizers())
     for batch in stack.place_rows(torch.device(device)):
         stack.training_step(batch)
     return stack

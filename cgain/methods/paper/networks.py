@@ -1,26 +1,13 @@
-"""The paper's three networks (Table 3). Tensors are (replicas, features, batch).
-
-Each normalises the values that it is given. Masks and hints join after that: a mask that never
-varied in training would otherwise be divided by zero on the first patient with that gap.
-"""
+"""The paper's three networks (Table 3). Tensors are (replicas, features, batch)."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-import torch
 from torch import Tensor, nn
 
+from cgain.methods.paper.forward import Imputation, classify, generate
 from cgain.training.batch_norm import BatchNorm
 from cgain.training.noise import Noise
 from cgain.training.perceptron import Perceptron
-
-MEAN_NOISE = 0.5
-
-
-class Imputation(NamedTuple):
-    logits: Tensor
-    generated: Tensor  # g
-    completed: Tensor  # x̂
 
 
 class Generator(nn.Module):
@@ -31,15 +18,7 @@ class Generator(nn.Module):
         self.layers = Perceptron([2 * features, *hidden, features], dropout, noise)
 
     def forward(self, x: Tensor, mask: Tensor) -> Imputation:
-        """`x` is zero in its gaps. Outside training z is fixed, so that a result is repeatable."""
-        gaps = 1 - mask
-        if self.training:
-            noisy = torch.addcmul(x, gaps, self.noise.uniform(*x.shape[1:]))  # ẍ
-        else:
-            noisy = x + MEAN_NOISE * gaps
-        logits = self.layers(self.norm(noisy), flags=mask)
-        generated = logits.sigmoid()
-        return Imputation(logits, generated, torch.addcmul(x, gaps, generated))
+        return generate(self, x, mask, self.noise.uniform(*x.shape[1:]) if self.training else None)
 
 
 class Classifier(nn.Module):
@@ -49,8 +28,7 @@ class Classifier(nn.Module):
         self.layers = Perceptron([features, *hidden, 1], dropout, noise)
 
     def forward(self, completed: Tensor) -> Tensor:
-        """The logit of ŷ, as (replicas, 1, batch)."""
-        return self.layers(self.norm(completed))
+        return classify(self, completed)
 
 
 class Discriminator(nn.Module):

@@ -1,0 +1,71 @@
+"""Fitting one model to a cohort, for `cgain fit` and the estimators alike."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from cgain.data.cohort import Cohort
+from cgain.data.splitting.fold import Part
+from cgain.data.splitting.splits import hold_out
+from cgain.errors import InputError
+from cgain.methods.interface import Task
+from cgain.methods.registry import METHODS
+from cgain.saved.model import Label, Outcome, SavedModel
+from cgain.schema import Indices
+from cgain.training.context import Context
+
+DEVELOPMENT_SHARE = 0.1
+
+
+def check_savable(method: Any, name: str) -> None:
+    """A file can be opened anywhere only if cgain itself ships the method."""
+    if not method.saved_as or type(method) is not METHODS.get(method.name):
+        savable = (known for known, kind in METHODS.items() if kind.saved_as and kind.gives_risk)
+        raise InputError(f"{name} cannot be saved. These methods can: {', '.join(savable)}.")
+
+
+def fit_model(
+    method: Any, cohort: Cohort, missing_codes: Sequence[str], seed: int, context: Context
+) -> SavedModel:
+    """Train by the sweep's own path, choosing on a tenth of the patients."""
+    task = _split_rows(cohort, seed)
+    if method.gives_risk and not len(task.development.rows):
+        raise InputError("There are too few patients: training needs at least two of one outcome.")
+    return SavedModel(
+        method=method.name,
+        settings=asdict(method),
+        seed=seed,
+        model=method.fit([task], [seed], context)[0][0].model,
+        schema=cohort.schema,
+        outcome=Outcome(cohort.target, *_labels(cohort)) if method.gives_risk else None,
+        missing_codes=tuple(missing_codes),
+        inputs=tuple(column.name for column in cohort.schema),
+    )
+
+
+def _split_rows(cohort: Cohort, seed: int) -> Task:
+    values, outcome = cohort.values, cohort.outcome
+    patients = np.arange(len(values)) if cohort.groups is None else cohort.groups
+
+    def part(rows: Indices) -> Part:
+        own = values[rows]
+        return Part(own, own, outcome[rows], rows, patients[rows])
+
+    kept, held = hold_out(outcome, cohort.groups, DEVELOPMENT_SHARE, seed)
+    # A rare test must have a value in training, or there is no range to fill its gaps from.
+    observed = ~np.isnan(values)
+    only_held = observed[held][:, ~observed[kept].any(axis=0)]
+    needed = np.isin(patients[held], patients[held][only_held.any(axis=1)])
+    return Task(cohort.schema, part(np.union1d(kept, held[needed])), part(held[~needed]))
+
+
+def _labels(cohort: Cohort) -> tuple[Label, Label]:
+    """The outcome's values, typed as pandas would read them from the same file."""
+    negative, positive = cohort.negative, cohort.positive
+    if negative.removeprefix("-").isdecimal() and positive.removeprefix("-").isdecimal():
+        return int(negative), int(positive)
+    if {negative.lower(), positive.lower()} == {"false", "true"}:
+        return negative.lower() == "true", positive.lower() == "true"
+    return negative, positive
