@@ -15,20 +15,29 @@ RISK_FLOOR = 1e-7  # keeps the logit of a saturated float32 sigmoid finite
 
 def auroc(outcome: ArrayLike, risk: ArrayLike) -> Scores:
     """The chance that a positive row outranks a negative one; a tie counts half."""
-    positive, first, last = _rank(outcome, risk)
-    positives = positive.sum(-1)
-    rank_sum = ((first + last) * positive).sum(-1) / 2
-    pairs = positives * (positive.shape[-1] - positives)
-    return _defined(risk, 1 - ratio(rank_sum - positives * (positives - 1) / 2, pairs))
+    cases, controls = count_by_risk(outcome, risk)
+    return _defined(risk, auroc_of_counts(cases, controls, tied=controls))
 
 
 def auprc(outcome: ArrayLike, risk: ArrayLike) -> Scores:
     """Average precision: the mean, over positive rows, of the precision at that row's risk."""
-    positive, _, last = _rank(outcome, risk)
-    positives = positive.sum(-1)
-    precision = np.take_along_axis(positive.cumsum(-1), last, -1) / (last + 1)
-    score = ratio((precision * positive).sum(-1), positives)
-    return _defined(risk, np.where(positives == positive.shape[-1], np.nan, score))
+    return _defined(risk, auprc_of_counts(*count_by_risk(outcome, risk)))
+
+
+def auroc_of_counts(cases: Scores, controls: Scores, tied: Scores) -> Scores:
+    """AUROC from (steps, ...) counts, from the highest risk down.
+
+    The cases of a step share one risk. Of its controls, `tied` have that risk, the rest a higher.
+    """
+    outranked = (cases * (controls.cumsum(0) - tied / 2)).sum(0, dtype=float)
+    return 1 - ratio(outranked, cases.sum(0, dtype=float) * controls.sum(0, dtype=float))
+
+
+def auprc_of_counts(cases: Scores, controls: Scores) -> Scores:
+    """AUPRC from the counts that `auroc_of_counts` takes."""
+    true, false = cases.cumsum(0), controls.cumsum(0)
+    precision = (cases * (true / np.maximum(true + false, 1))).sum(0, dtype=float)
+    return ratio(precision, cases.sum(0, dtype=float) * controls.any(0))
 
 
 def macro_f1(outcome: ArrayLike, risk: ArrayLike, threshold: ArrayLike = 0.5) -> Scores:
@@ -116,18 +125,17 @@ def mean_where_defined(scores: ArrayLike) -> Scores:
     return ratio(np.nansum(scores, 0), (~np.isnan(scores)).sum(0))
 
 
-def _rank(outcome: ArrayLike, risk: ArrayLike) -> tuple[NDArray[Any], ...]:
-    """From the highest risk down: each row's outcome, and the first and last place of its tie."""
+def count_by_risk(outcome: ArrayLike, risk: ArrayLike) -> tuple[Scores, Scores]:
+    """The cases and the controls at each distinct risk, from the highest down, as (rows, ...)."""
     positive, risk = np.broadcast_arrays(np.asarray(outcome, bool), np.asarray(risk))
     order = np.argsort(risk, axis=-1)[..., ::-1]
-    ranked = np.take_along_axis(risk, order, -1)
-    places = np.arange(risk.shape[-1])
+    ranked, positive = (np.take_along_axis(each, order, -1) for each in (risk, positive))
     opens = np.ones(risk.shape, bool)
     opens[..., 1:] = ranked[..., 1:] != ranked[..., :-1]
-    closes = np.roll(opens, -1, -1)
-    first = np.maximum.accumulate(places * opens, -1)
-    last = np.minimum.accumulate(np.where(closes, places, len(places))[..., ::-1], -1)[..., ::-1]
-    return np.take_along_axis(positive, order, -1), first, last
+    first_of_tie = np.maximum.accumulate(np.arange(risk.size) * opens.ravel())
+    counts = np.bincount(first_of_tie + risk.size * positive.ravel(), minlength=2 * risk.size)
+    controls, cases = np.moveaxis(counts.reshape(2, *risk.shape), -1, 1)
+    return cases, controls
 
 
 def _defined(risk: ArrayLike, score: Scores) -> Scores:

@@ -1,11 +1,11 @@
 """Histograms that show a feature's shape and no single patient."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from cgain.data.cohort import Cohort
+from cgain.data.summary.records import BinsSummary, Histograms
 from cgain.schema import Column, Flags, Indices, Values
 
 MIN_CELL = 5  # no count of fewer patients is kept
@@ -29,7 +29,7 @@ class NumericBins:
     width: float
     count: int
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> BinsSummary:
         return {"start": self.start, "width": self.width, "count": self.count}
 
     def thousandths(self, values: Values) -> list[int] | None:
@@ -45,7 +45,7 @@ class LevelBins:
     labels: list[str]
     bin_of_level: Indices
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> BinsSummary:
         return {"labels": self.labels}
 
     def thousandths(self, values: Values) -> list[int] | None:
@@ -70,15 +70,27 @@ def choose_bins(column: Column, values: Values, outcome: Flags) -> Bins | None:
     labels = [column.levels[level] for level in named]
     bin_of_level = np.full(len(counts), len(named))
     bin_of_level[named] = np.arange(len(named))
-    return LevelBins(labels + [OTHER] * (len(named) < len(counts)), bin_of_level)
+    return LevelBins([*labels, OTHER] if len(named) < len(counts) else labels, bin_of_level)
 
 
-def common_levels(counts: Indices) -> list[int]:
-    commonest = np.argsort(-counts, kind="stable")[:MAX_LEVELS]
+def common_levels(counts: Indices, most: int = MAX_LEVELS) -> list[int]:
+    commonest = np.argsort(-counts, kind="stable")[:most]
     return sorted(int(level) for level in commonest if counts[level] >= MIN_CELL)
 
 
-def by_outcome(bins: Bins, values: Values, outcome: Flags) -> list[list[int] | None]:
+def pool_small_cells(counts: Indices, most: int = MAX_LEVELS) -> tuple[list[int], Indices]:
+    """The levels to name, and the sum of the rest: no small cell follows even by subtraction."""
+
+    def is_small(row: Indices) -> bool:
+        return bool(((row > 0) & (row < MIN_CELL)).any())
+
+    named = [level for level in common_levels(counts[:, 0], most) if not is_small(counts[level])]
+    while is_small(rest := counts.sum(0) - counts[named].sum(0)) and named:
+        named.remove(min(named, key=lambda level: counts[level, 0]))
+    return named, rest
+
+
+def by_outcome(bins: Bins, values: Values, outcome: Flags) -> Histograms:
     """The histograms, in thousandths, of the negative and then the positive rows."""
     return [bins.thousandths(values[~outcome]), bins.thousandths(values[outcome])]
 

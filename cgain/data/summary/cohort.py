@@ -5,37 +5,26 @@ from typing import Any
 import numpy as np
 
 from cgain.data.cohort import Cohort
-from cgain.data.summary.bins import (
-    MIN_CELL,
-    MIN_SAMPLE,
-    OTHER,
-    by_outcome,
-    choose_bins,
-    common_levels,
-    described_rows,
-    spread_sparse,
-)
+from cgain.data.summary import bins
+from cgain.data.summary.records import CohortSummary, FeatureSummary, GapsSummary, LevelSummary
 from cgain.schema import Column, Flags, Indices, Values
 
 MAX_PATTERNS = 12
 
 
 def describe_cohort(cohort: Cohort, extra_steps: list[tuple[str, int]]) -> dict[str, Any]:
-    """The selection steps, each feature by outcome, and the pattern of gaps.
-
-    Lists of three are for all patients, the negative ones and the positive ones.
-    """
-    rows = described_rows(cohort)
+    """The selection steps, each feature by outcome, and the pattern of gaps: a `CohortSummary`."""
+    rows = bins.described_rows(cohort)
     outcome = cohort.outcome[rows]
     gaps = np.isnan(cohort.values)[rows]
-    return {
+    summary: CohortSummary = {
         "name": cohort.name,
         "source": cohort.source,
         "simulated": bool(cohort.simulated),
         "target": cohort.target,
         "positive": cohort.positive,
         "negative": cohort.negative,
-        "steps": [[step, int(kept)] for step, kept in (*cohort.steps, *extra_steps)],
+        "steps": [(step, int(kept)) for step, kept in (*cohort.steps, *extra_steps)],
         "likely_leaks": list(cohort.likely_leaks),
         "rows": len(cohort.outcome),
         "patients": len(rows if cohort.groups is None else np.unique(cohort.groups)),
@@ -46,12 +35,13 @@ def describe_cohort(cohort: Cohort, extra_steps: list[tuple[str, int]]) -> dict[
         ],
         "gaps": _describe_gaps(gaps),
     }
+    return dict(summary)
 
 
-def _describe_feature(column: Column, values: Values, outcome: Flags) -> dict[str, Any]:
+def _describe_feature(column: Column, values: Values, outcome: Flags) -> FeatureSummary:
     seen = ~np.isnan(values)
     observed, positive = values[seen], outcome[seen]
-    feature: dict[str, Any] = {
+    feature: FeatureSummary = {
         "name": column.name,
         "kind": column.kind,
         "missing": [_share(gaps) for gaps in (~seen, ~seen[~outcome], ~seen[outcome])],
@@ -61,63 +51,54 @@ def _describe_feature(column: Column, values: Values, outcome: Flags) -> dict[st
         feature["quartiles"] = [_quartiles(group) for group in groups]
     else:
         feature["levels"] = _level_counts(column, observed.astype(np.int64), positive)
-    if bins := choose_bins(column, values, outcome):
-        feature |= {"bins": bins.describe(), "observed": by_outcome(bins, observed, positive)}
+    if chosen := bins.choose_bins(column, values, outcome):
+        feature |= {
+            "bins": chosen.describe(),
+            "observed": bins.by_outcome(chosen, observed, positive),
+        }
     return feature
 
 
 def _share(flags: Flags) -> float | None:
-    return round(float(flags.mean()), 3) if len(flags) >= MIN_CELL else None
+    return round(float(flags.mean()), 3) if len(flags) >= bins.MIN_CELL else None
 
 
 def _quartiles(values: Values) -> list[float] | None:
     """Rounded to about a hundredth of their spread, so that none is a patient's exact value."""
-    if len(values) < MIN_SAMPLE:
+    if len(values) < bins.MIN_SAMPLE:
         return None
     quartiles = np.quantile(values, [0.25, 0.5, 0.75])
     scale = quartiles[2] - quartiles[0] or abs(quartiles[1]) / 10 or 1.0
     return np.round(quartiles, 1 - int(np.floor(np.log10(scale)))).tolist()
 
 
-def _level_counts(column: Column, levels: Indices, positive: Flags) -> list[dict[str, Any]]:
+def _level_counts(column: Column, levels: Indices, positive: Flags) -> list[LevelSummary]:
     """Counts by outcome if they can be shown, else of all patients alone, else nothing."""
     negatives, positives = (
         np.bincount(levels[rows], minlength=len(column.levels)) for rows in (~positive, positive)
     )
     table = np.column_stack([negatives + positives, negatives, positives])
     for counts in (table, table[:, :1]):
-        named, rest = _pool_small_cells(counts)
+        named, rest = bins.pool_small_cells(counts)
         if named:
             rows = [(column.levels[level], counts[level]) for level in named]
-            rows += [(OTHER, rest)] if rest.any() else []
+            rows += [(bins.OTHER, rest)] if rest.any() else []
             return [{"label": label, "counts": row.tolist()} for label, row in rows]
     return []
 
 
-def _pool_small_cells(counts: Indices) -> tuple[list[int], Indices]:
-    """The levels to name, and the sum of the rest: no small cell follows even by subtraction."""
-
-    def is_small(row: Indices) -> bool:
-        return bool(((row > 0) & (row < MIN_CELL)).any())
-
-    named = [level for level in common_levels(counts[:, 0]) if not is_small(counts[level])]
-    while is_small(rest := counts.sum(0) - counts[named].sum(0)) and named:
-        named.remove(min(named, key=lambda level: counts[level, 0]))
-    return named, rest
-
-
-def _describe_gaps(gaps: Flags) -> dict[str, Any]:
+def _describe_gaps(gaps: Flags) -> GapsSummary:
     packed = np.ascontiguousarray(np.packbits(gaps, axis=1))
     _, example, patients = np.unique(
         packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_counts=True
     )
-    per_patient = spread_sparse(np.bincount(gaps.sum(1), minlength=gaps.shape[1] + 1))
+    per_patient = bins.spread_sparse(np.bincount(gaps.sum(1), minlength=gaps.shape[1] + 1))
     return {
         "share": round(float(gaps.mean()), 4),
         "per_patient": np.round(per_patient / max(per_patient.sum(), 1), 3).tolist(),
         "patterns": [
             {"missing": np.flatnonzero(gaps[example[i]]).tolist(), "patients": int(patients[i])}
             for i in np.argsort(-patients, kind="stable")[:MAX_PATTERNS]
-            if patients[i] >= MIN_CELL
+            if patients[i] >= bins.MIN_CELL
         ],
     }

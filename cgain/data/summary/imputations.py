@@ -8,6 +8,7 @@ import numpy as np
 from cgain.data.cohort import Cohort
 from cgain.data.splitting.fold import Fold
 from cgain.data.summary.bins import MIN_SAMPLE, by_outcome, choose_bins, described_rows
+from cgain.data.summary.records import FilledFeature
 from cgain.schema import Column, Indices, Values
 
 
@@ -21,17 +22,18 @@ def describe_imputations(
     """
     described = described_rows(cohort)
     filled = _filled_cells(folds, imputed, described)
-    features = {}
+    features: dict[str, FilledFeature] = {}
     for index, column in enumerate(cohort.schema):
         if column.name not in filled:
             continue
         rows, guesses = (np.concatenate(parts) for parts in zip(*filled[column.name], strict=True))
         values = np.ascontiguousarray(cohort.values[:, index])
         if bins := choose_bins(column, values[described], cohort.outcome[described]):
-            features[column.name] = {
-                "imputed": by_outcome(bins, guesses, cohort.outcome[rows]),
-                **_error(column, guesses, values[rows], spread=float(np.nanstd(values))),
-            }
+            features[column.name] = {"imputed": by_outcome(bins, guesses, cohort.outcome[rows])}
+            hidden, spread = ~np.isnan(values[rows]), float(np.nanstd(values))
+            if len(misses := (guesses - values[rows])[hidden]) >= MIN_SAMPLE and spread:
+                error = _error(column, misses, spread)
+                features[column.name] |= {"hidden": len(misses), "error": error}
     return {"features": features}
 
 
@@ -50,12 +52,8 @@ def _filled_cells(
     return filled
 
 
-def _error(column: Column, guesses: Values, truth: Values, spread: float) -> dict[str, float]:
+def _error(column: Column, misses: Values, spread: float) -> float:
     """RMSE in standard deviations for a number; the share that is wrong for a category."""
-    hidden = ~np.isnan(truth)
-    misses = guesses[hidden] - truth[hidden]
-    if len(misses) < MIN_SAMPLE or spread == 0:
-        return {}
     numeric = column.kind == "numeric"
     error = np.sqrt(np.mean(misses**2)) / spread if numeric else np.mean(misses != 0)
-    return {"hidden": len(misses), "error": round(float(error), 4)}
+    return round(float(error), 4)

@@ -1,11 +1,10 @@
 """The imputations of patients whom the user named, for the paper's single-patient panels."""
 
-from typing import Any
-
 import numpy as np
 
 from cgain.data.cohort import Cohort
 from cgain.data.splitting.fold import Fold
+from cgain.data.summary.records import FilledRow
 from cgain.errors import InputError
 from cgain.schema import Indices, Values
 
@@ -29,7 +28,7 @@ def find_patients(cohort: Cohort, wanted: list[str]) -> dict[str, Indices]:
 
 def describe_patients(
     cohort: Cohort, folds: list[Fold], imputed: list[Values], wanted: list[str]
-) -> dict[str, Any]:
+) -> dict[str, list[FilledRow]]:
     """For each named patient, the outcome and filled cells of each of their test rows.
 
     A patient who is in no test split has an empty list. Observed values are not kept.

@@ -3,7 +3,10 @@
 from cgain.report.comparison.evidence import Evidence, Lead, Ranking
 from cgain.report.comparison.study import Study
 from cgain.report.statistics.bootstrap import Estimate
-from cgain.report.wording.phrases import SIMULATED, counted, hiding, listed, number, percent
+from cgain.report.wording.measures import MEASURES
+from cgain.report.wording.phrases import SIMULATED, counted, hiding, listed, percent
+
+_points = MEASURES["auroc"].write
 
 
 def answer(evidence: Evidence) -> tuple[str, list[str]]:
@@ -55,8 +58,8 @@ def _finding(ranking: Ranking) -> str:
     nearest = ranking.leads[0]
     sentences = [
         f"{leader} had the highest AUROC of {len(ranking.estimates)} methods: {score}.",
-        f"It led {nearest.over.label} by {_lead(nearest)}.",
-        "That interval allows for picking the best of several." * (len(ranking.leads) > 1),
+        f"It led {nearest.over.label} by {_with_interval(nearest, ' points')}.",
+        "That interval allows for picking the best of several." if len(ranking.leads) > 1 else "",
     ]
     verdicts: dict[str, list[str]] = {}
     for lead in ranking.leads:
@@ -109,7 +112,7 @@ def _leak(evidence: Evidence, unseen: Ranking) -> str:
 
 
 def _caveats(study: Study, ranking: Ranking) -> str:
-    sentences = [f"{SIMULATED} Nothing here is clinical evidence."] * study.simulated
+    sentences = [f"{SIMULATED} Nothing here is clinical evidence."] if study.simulated else []
     if leaks := [f'"{name}"' for name in study.cohort.get("likely_leaks", [])]:
         sentences.append(
             f"These scores may rest on a leak: the outcome all but follows from {listed(leaks)}."
@@ -125,15 +128,6 @@ def _caveats(study: Study, ranking: Ranking) -> str:
     return " ".join(sentences)
 
 
-def _points(value: float) -> str:
-    return number(100 * value)
-
-
-def _with_interval(estimate: Estimate) -> str:
+def _with_interval(estimate: Estimate | Lead, unit: str = "%") -> str:
     low, high = map(_points, estimate.interval)
-    return f"{_points(estimate.value)}% (95% interval {low} to {high})"
-
-
-def _lead(lead: Lead) -> str:
-    low, high = _points(lead.value - lead.margin), _points(lead.value + lead.margin)
-    return f"{_points(lead.value)} points (95% interval {low} to {high})"
+    return f"{_points(estimate.value)}{unit} (95% interval {low} to {high})"

@@ -5,14 +5,11 @@ from collections.abc import Sequence
 from cgain.report.comparison.answer import answer
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.figures.clinical import curves_figure
-from cgain.report.comparison.figures.densities import (
-    densities_figure,
-    error_figure,
-)
+from cgain.report.comparison.figures.densities import densities_figure, error_figure
 from cgain.report.comparison.figures.gaps import gaps_figure
 from cgain.report.comparison.figures.scores import gains_figure, leak_figure, scores_figure
 from cgain.report.comparison.gains import gains_table
-from cgain.report.comparison.imputations import error_table
+from cgain.report.comparison.imputations import error_table, summaries
 from cgain.report.comparison.methods_text import commands, methods_paragraphs, settings_table
 from cgain.report.comparison.study import Study
 from cgain.report.comparison.tables import intervals
@@ -83,8 +80,6 @@ def _why_no_error(study: Study) -> str:
 def _patients_note(study: Study, panels: Sequence[Picture]) -> Paragraph | None:
     if panels:
         return Paragraph("Panels for named patients are kept off this page, in figures/patients.")
-    if any(
-        seed and seed.get("patients") for run in study.runs.values() for seed in run.imputations
-    ):
+    if any(seed.get("patients") for run in study.runs.values() for seed in summaries(run)):
         return Paragraph("No panel was drawn for the named patients: none has a gap in a test row.")
     return None

@@ -20,6 +20,10 @@ class Lead:
     beyond_seeds: bool | None  # larger than retraining explains; None with one seed
 
     @property
+    def interval(self) -> tuple[float, float]:
+        return self.value - self.margin, self.value + self.margin
+
+    @property
     def beyond_patients(self) -> bool:
         return self.value > self.margin
 
@@ -42,7 +46,7 @@ class Evidence:
             cell: tuned_thresholds(run.predictions["development"])
             for cell, run in study.runs.items()
         }
-        self._estimates = {
+        self.estimates = {
             (*cell, part): resample(run.predictions[part], self.thresholds[cell])
             for part in study.parts
             for cell, run in study.runs.items()
@@ -50,10 +54,10 @@ class Evidence:
 
     @property
     def resamples(self) -> int:
-        return min(len(scores["auroc"].draws) for scores in self._estimates.values())
+        return min(len(scores["auroc"].draws) for scores in self.estimates.values())
 
     def estimate(self, arm: Arm, rate: float, metric: str, part: str = "test") -> Estimate:
-        return self._estimates[arm, rate, part][metric]
+        return self.estimates[arm, rate, part][metric]
 
     def ranking(self, metric: str, part: str = "test") -> Ranking:
         """The methods of the fullest rate, averaged over the rates at which they all finished."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from cgain.methods.registry import UPPER_BOUND
 from cgain.report.comparison.published import MODELS, PAPER_METRICS
 from cgain.report.comparison.study import Arm, Study
-from cgain.report.comparison.tables.scores import NOT_COMPARABLE, paper_label, study_table
+from cgain.report.comparison.tables.scores import NOT_COMPARABLE, paper_label
 from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.wording.measures import MEASURES
 from cgain.report.wording.phrases import number, percent
@@ -72,13 +72,11 @@ def gains_table(study: Study) -> TextTable | None:
     columns = headings("Hidden", "Method")
     for metric in PAPER_METRICS:
         columns += headings("RIR (%)", "RGRR (%)", group=MEASURES[metric].label)
-    notes = [DEFINITION]
+    title, notes = "gain over the best baseline", [DEFINITION]
     if any(row.aside for row in rows):
         notes += ["The paper's rows apply the same equations to its published means."]
         notes += [NOT_COMPARABLE] if study.simulated else []
-    return study_table(
-        study, "gains", "gain over the best baseline", columns, rows, *notes, stubs=2
-    )
+    return study.table(TextTable("gains", title, columns, rows, notes, 2))
 
 
 def _means(study: Study, rate: float, metric: str, role: str) -> dict[Arm, float]:

@@ -1,14 +1,14 @@
 """The stored histograms and errors of each method's imputations, averaged over seeds."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from cgain.data.summary.bins import MIN_SAMPLE
+from cgain.data.summary.records import FeatureSummary, FilledFeature, ImputationSummary
 from cgain.errors import InputError, suggestion
 from cgain.report.comparison.study import Arm, Study
-from cgain.report.comparison.tables.scores import study_table
 from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.wording.phrases import hiding, number
 from cgain.store.run import Run
@@ -20,9 +20,6 @@ ERROR = (
     f"that were really measured count, in features with at least {MIN_SAMPLE} of them hidden."
 )
 
-Feature = dict[str, Any]
-Histograms = Sequence[Any]  # of the negative and the positive patients; either may be None
-
 
 def check_features(studies: Sequence[Study], wanted: Sequence[str]) -> None:
     known = [f["name"] for study in studies if study.runs for f in study.cohort["features"]]
@@ -31,11 +28,11 @@ def check_features(studies: Sequence[Study], wanted: Sequence[str]) -> None:
             raise InputError(f'there is no feature "{name}".{suggestion(name, known)}')
 
 
-def by_most_gaps(study: Study) -> list[Feature]:
+def by_most_gaps(study: Study) -> list[FeatureSummary]:
     return sorted(study.cohort["features"], key=lambda feature: -(feature["missing"][0] or 0))
 
 
-def choose_features(study: Study, wanted: Sequence[str]) -> list[Feature]:
+def choose_features(study: Study, wanted: Sequence[str]) -> list[FeatureSummary]:
     """Those that were asked for, if the study has any; else the drawable ones with most gaps."""
     by_name = {feature["name"]: feature for feature in by_most_gaps(study)}
     if chosen := [by_name[name] for name in dict.fromkeys(wanted) if name in by_name]:
@@ -54,9 +51,9 @@ def imputing_runs(study: Study, rate: float) -> dict[Arm, Run]:
     return {arm: run for arm, run in study.finished(rate).items() if any(run.imputations)}
 
 
-def imputed_histograms(run: Run, name: str) -> Histograms:
+def imputed_histograms(run: Run, name: str) -> list[Any]:
     seeds = [feature["imputed"] for feature in _seeds(run, name)]
-    kept = ([seed[outcome] for seed in seeds if seed[outcome]] for outcome in (0, 1))
+    kept = ([each for seed in seeds if (each := seed[outcome])] for outcome in (0, 1))
     return [np.mean(histograms, axis=0) if histograms else None for histograms in kept]
 
 
@@ -86,8 +83,13 @@ def error_table(study: Study) -> TextTable | None:
         rows.append(Row([name, "RMSE" if kinds[name] == "numeric" else "Wrong", *cells], best))
     columns = headings("Feature", "Measure", *(arm.label for arm in arms))
     title = f"imputation error {hiding([rate])}"
-    return study_table(study, "imputation-error", title, columns, rows, ERROR, stubs=2)
+    return study.table(TextTable("imputation-error", title, columns, rows, [ERROR], 2))
 
 
-def _seeds(run: Run, name: str) -> list[Feature]:
-    return [seed["features"][name] for seed in run.imputations if seed and name in seed["features"]]
+def summaries(run: Run) -> list[ImputationSummary]:
+    """One for each seed; none if the method fills nothing."""
+    return cast(list[ImputationSummary], list(filter(None, run.imputations)))
+
+
+def _seeds(run: Run, name: str) -> list[FilledFeature]:
+    return [seed["features"][name] for seed in summaries(run) if name in seed["features"]]

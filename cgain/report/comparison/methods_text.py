@@ -8,7 +8,6 @@ import numpy as np
 from cgain.methods.registry import METHODS
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.study import Arm, Study
-from cgain.report.comparison.tables.scores import study_table
 from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.wording.phrases import counted, listed, percent, setting
 from cgain.store.run import Run, Unfinished
@@ -60,7 +59,7 @@ def commands(study: Study) -> list[str]:
 def settings_table(study: Study) -> TextTable:
     rows = []
     for arm in study.arms:
-        if runs := _runs(study, arm):
+        if runs := study.runs_of(arm):
             settings = runs[0].plan.settings
             given = [
                 setting(key.removeprefix("model."), value)
@@ -74,11 +73,7 @@ def settings_table(study: Study) -> TextTable:
         "Settings left to suit the table's size are not listed. Chosen values are the median "
         "(least to greatest) over seeds, folds and rates."
     )
-    return study_table(study, "settings", "settings of the methods", columns, rows, note, stubs=3)
-
-
-def _runs(study: Study, arm: Arm) -> list[Run]:
-    return [run for (owner, _), run in study.runs.items() if owner == arm]
+    return study.table(TextTable("settings", "settings of the methods", columns, rows, [note], 3))
 
 
 def _chosen(runs: Iterable[Run]) -> str:
@@ -115,8 +110,7 @@ def _data(study: Study) -> str:
 
 
 def _partition(study: Study) -> str:
-    folds = len(np.unique(next(iter(study.runs.values())).predictions["test"].fold))
-    seed = study.settings["split.seed"]
+    folds, seed = study.folds, study.settings["split.seed"]
     split = (
         "Rows were split once, 80/10/10, into training, development and test rows"
         if folds == 1
@@ -144,7 +138,7 @@ def _missing(study: Study) -> str:
     text = f"{study.cohort['gaps']['share']:.1%} of the cohort's predictor cells were missing."
     if not (rates := [percent(rate) for rate in study.rates if rate]):
         return f"{text} No further cells were hidden."
-    columns = " of vital signs and laboratory values" * (study.data == "sepsis")
+    columns = " of vital signs and laboratory values" if study.data == "sepsis" else ""
     return (
         f"{text} A further {listed(rates)} of the available cells{columns} were hidden, in "
         f"training and test rows alike, {MECHANISMS.get(study.mechanism, study.mechanism)}, "
@@ -153,11 +147,11 @@ def _missing(study: Study) -> str:
 
 
 def _models(study: Study) -> str:
-    runs = {arm.model: own[0] for arm in study.arms if (own := _runs(study, arm))}
+    runs = {arm.model: own[0] for arm in study.arms if (own := study.runs_of(arm))}
     sentences = [f"{Arm(model).label} {_description(run)}." for model, run in runs.items()]
     counts = sorted({len(run.scores) for run in study.runs.values()})
     seeds = "seed 0" if counts == [1] else f"seeds 0 to {counts[-1] - 1}"
-    fewer = " (some runs have fewer)" * (len(counts) > 1)
+    fewer = " (some runs have fewer)" if len(counts) > 1 else ""
     return (
         f"{' '.join(sentences)} Each gives a probability of the outcome, and was trained with "
         f"{seeds}{fewer}. Learning rates, stopping points and other tuned values were chosen "

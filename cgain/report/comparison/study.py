@@ -3,19 +3,25 @@
 import hashlib
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
+from cgain.data.summary.records import CohortSummary
 from cgain.methods.registry import METHODS, UPPER_BOUND
-from cgain.report.comparison.published import Published, Score, published_scores
-from cgain.report.wording.phrases import setting
+from cgain.report.comparison.published import Score, published_scores
+from cgain.report.rendering.table import TextTable
+from cgain.report.wording.phrases import SIMULATED, setting
 from cgain.store.run import Contents, Plan, Run, Unfinished
 from cgain.store.variants import belongs_to_model, variants
 
 DATA = {"sepsis": "PhysioNet sepsis", "ucsf": "UCSF cohort", "simulated": "Simulated cohort"}
+LEAK = (
+    "The paper's protocol applies SMOTE before the split, so test rows are blends of training "
+    "rows and these scores are optimistic."
+)
 
 
 @dataclass(frozen=True)
@@ -42,21 +48,22 @@ class Study:
     runs: dict[tuple[Arm, float], Run] = field(default_factory=dict)
     unfinished: dict[tuple[Arm, float], Unfinished] = field(default_factory=dict)
 
-    @property
-    def data(self) -> str:
-        return self.settings["data"]
+    def __post_init__(self) -> None:
+        self.data, self.protocol = self.settings["data"], self.settings["protocol"]
+        self.mechanism = self.settings["mechanism"]
+        self.published = published_scores(self.data, self.protocol, self.mechanism)
 
     @property
-    def protocol(self) -> str:
-        return self.settings["protocol"]
+    def any_run(self) -> Run:
+        return next(iter(self.runs.values()))
 
     @property
-    def mechanism(self) -> str:
-        return self.settings["mechanism"]
+    def folds(self) -> int:
+        return len(np.unique(self.any_run.predictions["test"].fold))
 
     @property
-    def cohort(self) -> dict[str, Any]:
-        return next(iter(self.runs.values())).cohort
+    def cohort(self) -> CohortSummary:
+        return cast(CohortSummary, self.any_run.cohort)
 
     @property
     def simulated(self) -> bool:
@@ -90,10 +97,6 @@ class Study:
     def rates(self) -> list[float]:
         return sorted({rate for _, rate in (*self.runs, *self.unfinished)})
 
-    @cached_property
-    def published(self) -> Published:
-        return published_scores(self.data, self.protocol, self.mechanism)
-
     @property
     def parts(self) -> list[str]:
         """The sets of rows on which it was scored."""
@@ -109,8 +112,26 @@ class Study:
     def upper_bounds(self) -> list[Arm]:
         return [arm for arm in self.planned(0) if arm.model == UPPER_BOUND]
 
+    def leak_note(self, part: str = "test") -> str:
+        return LEAK if part == "test" and "unseen" in self.parts else ""
+
+    def named(self, name: str, title: str, part: str = "test") -> tuple[str, str]:
+        """The file name and the title of one of its tables or figures."""
+        if part == "unseen":
+            name, title = f"{name}-unseen", f"{title}, on unseen real patients"
+        return f"{self.slug}-{name}", f"{self.title}: {title}"
+
+    def table(self, table: TextTable, part: str = "test") -> TextTable:
+        """The table under this study's name, saying so if the data is simulated."""
+        name, title = self.named(table.name, table.title, part)
+        notes = list(filter(None, [SIMULATED if self.simulated else "", *table.notes]))
+        return replace(table, name=name, title=title, notes=notes, simulated=self.simulated)
+
     def finished(self, rate: float) -> dict[Arm, Run]:
         return {arm: self.runs[arm, rate] for arm in self.arms if (arm, rate) in self.runs}
+
+    def runs_of(self, arm: Arm) -> list[Run]:
+        return [run for (owner, _), run in self.runs.items() if owner == arm]
 
     def planned(self, rate: float) -> list[Arm]:
         cells = self.runs.keys() | self.unfinished.keys()

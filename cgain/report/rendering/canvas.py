@@ -67,6 +67,16 @@ def canvas(
     return figure, list(figure.subplots(rows, columns, squeeze=False, **grid).flat)
 
 
+def panel_grid(
+    count: int, height: float, columns: int = 3, **grid: Any
+) -> tuple[Figure, list[Axes]]:
+    rows = -(-count // columns)
+    figure, panels = canvas(height * rows, rows, min(count, columns), **grid)
+    for axes in panels[count:]:
+        axes.set_visible(False)
+    return figure, panels[:count]
+
+
 def line_style(place: int, **changes: Any) -> Style:
     """The colour, marker and dashes of the series in this place."""
     return {

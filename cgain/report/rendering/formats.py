@@ -38,12 +38,7 @@ LATEX_SIGNS = {
     "…": r"\ldots{}",
     "’": "'",
     "Δ": r"$\Delta$",
-    **{
-        sign: f"$\\{name}$"
-        for sign, name in zip(
-            "αβγδκμ", ("alpha", "beta", "gamma", "delta", "kappa", "mu"), strict=True
-        )
-    },
+    **{sign: f"$\\{unicodedata.name(sign).split()[-1].lower()}$" for sign in "αβγδκμ"},
 }
 LATEX_LETTERS = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿßœłćčěńňřśšźżžőű"
 
@@ -70,14 +65,9 @@ def to_markdown(table: TextTable) -> str:
 
 def to_csv(table: TextTable) -> str:
     """With no place for notes, a simulated table says so in a column of its own."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(
-        [_inert(str(heading)) for heading in table.headings] + ["Data"] * table.simulated
-    )
-    writer.writerows(
-        [*map(_inert, row.cells), *["simulated"] * table.simulated] for row in table.rows
-    )
+    heading, mark = (["Data"], ["simulated"]) if table.simulated else ([], [])
+    lines = [[*map(str, table.headings), *heading], *(row.cells + mark for row in table.rows)]
+    csv.writer(text := io.StringIO()).writerows(map(_inert, line) for line in lines)
     return text.getvalue()
 
 
@@ -85,15 +75,16 @@ def to_latex(table: TextTable) -> str:
     """One float for each page of rows, with the panels of a wide table one above another."""
     panels = table.panels(LATEX_CHARACTERS, widest_stub=LATEX_LABEL)
     per_page = max(LATEX_ROWS // len(panels) - 2, 8)
-    floats = []
+    title, floats = _latex(table.title), []
     for start in range(0, len(table.rows), per_page):
         pieces = [replace(panel, rows=panel.rows[start : start + per_page]) for panel in panels]
+        caption = rf"\caption{{{title}}}\label{{tab:{table.name}}}"
+        if start:
+            caption = rf"\addtocounter{{table}}{{-1}}\caption{{{title} (continued)}}"
         lines = [
             r"\begin{table}[htbp]",
             r"\centering\scriptsize\setlength{\tabcolsep}{3pt}",
-            *[r"\addtocounter{table}{-1}"] * bool(start),
-            rf"\caption{{{_latex(table.title)}{' (continued)' * bool(start)}}}",
-            *[rf"\label{{tab:{table.name}}}"] * (not start),
+            caption,
             "\n\\par\\medskip\n".join(map(_tabular, pieces)),
             rf"\par\smallskip\parbox{{\linewidth}}{{{_latex(' '.join(table.notes))}}}",
             r"\end{table}",
@@ -115,10 +106,10 @@ def _tabular(table: TextTable) -> str:
         last = 0
         for group, span in table.groups:
             last += span
-            lines += [rf"\cmidrule(lr){{{last - span + 1}-{last}}}"] * bool(group)
+            lines += [rf"\cmidrule(lr){{{last - span + 1}-{last}}}"] if group else []
     lines += [_latex_row(Row([heading.text for heading in table.headings])), r"\midrule"]
     for place, row in enumerate(table.rows):
-        lines += [r"\addlinespace"] * bool(row.opens and place) + [_latex_row(row)]
+        lines += [r"\addlinespace", _latex_row(row)] if row.opens and place else [_latex_row(row)]
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
 
 
@@ -126,7 +117,7 @@ def _latex_row(row: Row) -> str:
     cells = [
         rf"\textbf{{{c}}}" if i in row.best else c for i, c in enumerate(map(_latex, row.cells))
     ]
-    return r"\quad " * (row.aside and bool(cells[0])) + " & ".join(cells) + r" \\"
+    return (r"\quad " if row.aside and cells[0] else "") + " & ".join(cells) + r" \\"
 
 
 def _latex(text: str) -> str:

@@ -58,13 +58,9 @@ class Page:
 
 
 def to_html(page: Page) -> str:
-    environment = Environment(
-        loader=PackageLoader("cgain.report.rendering"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    loader = PackageLoader("cgain.report.rendering")
+    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+    environment.trim_blocks = environment.lstrip_blocks = True
     environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
     environment.filters["kind"] = lambda item: type(item).__name__
     return environment.get_template("report.html.j2").render(page=page)

@@ -63,14 +63,10 @@ class TextTable:
         return [self._select(stubs + columns) for columns in panels]
 
     def _select(self, columns: Sequence[int]) -> "TextTable":
-        rows = [
-            replace(
-                row,
-                cells=[row.cells[column] for column in columns],
-                best=frozenset(new for new, old in enumerate(columns) if old in row.best),
-            )
-            for row in self.rows
-        ]
+        rows = []
+        for row in self.rows:
+            best = frozenset(new for new, old in enumerate(columns) if old in row.best)
+            rows.append(replace(row, cells=[row.cells[column] for column in columns], best=best))
         return replace(self, headings=[self.headings[column] for column in columns], rows=rows)
 
 

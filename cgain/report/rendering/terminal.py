@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from cgain.report.rendering.table import Heading, TextTable, one_line
+from cgain.report.rendering.table import Heading, Row, TextTable, one_line
 
 BEST = "*"  # bold does not survive a pipe
 NARROWEST = 50
@@ -23,37 +23,25 @@ def print_table(table: TextTable) -> None:
     for panel in marked.panels(console.width, widest_stub=WIDEST_LABEL):
         console.print()
         console.print(_grid(panel))
-    key = [f"{BEST} Best, perhaps by chance."] * any(row.best for row in table.rows)
+    key = [f"{BEST} Best, perhaps by chance."] if any(row.best for row in table.rows) else []
     if notes := key + table.notes:
         console.print()
         console.print(Text(one_line(" ".join(notes)), style="dim"))
 
 
 def _mark_best(table: TextTable) -> TextTable:
-    rows = [
-        replace(
-            row,
-            cells=[
-                one_line(cell) + (BEST if place in row.best else " " * (place >= table.stubs))
-                for place, cell in enumerate(row.cells)
-            ],
-        )
-        for row in table.rows
-    ]
-    return replace(table, rows=rows)
+    def marked(row: Row) -> list[str]:
+        labels, numbers = row.cells[: table.stubs], list(enumerate(row.cells))[table.stubs :]
+        return [*map(one_line, labels), *(c + (BEST if i in row.best else " ") for i, c in numbers)]
+
+    return replace(table, rows=[replace(row, cells=marked(row)) for row in table.rows])
 
 
 def _grid(panel: TextTable) -> Grid:
     groups = [group for group, _ in panel.groups if group]
     title = Text(groups[0], style="italic") if len(groups) == 1 else None
-    grid = Grid(
-        title=title,
-        title_justify="left",
-        box=box.SIMPLE_HEAD,
-        show_edge=False,
-        padding=(0, 1, 0, 0),
-        pad_edge=False,
-    )
+    grid = Grid(title=title, title_justify="left", box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0))
+    grid.show_edge = grid.pad_edge = False
     previous = Heading("")
     for place, heading in enumerate(panel.headings):
         text = one_line(heading.text)

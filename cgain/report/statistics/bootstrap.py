@@ -70,28 +70,33 @@ def tuned_thresholds(development: Predictions) -> dict[int, Numbers]:
     thresholds = {}
     for fold in np.unique(development.fold):
         rows = development.fold == fold
-        thresholds[int(fold)] = np.array(
-            [
-                metrics.best_threshold(development.outcome[rows], r)
-                for r in development.risk[:, rows]
-            ]
-        )
+        outcome, risks = development.outcome[rows], development.risk[:, rows]
+        thresholds[int(fold)] = np.array([metrics.best_threshold(outcome, risk) for risk in risks])
     return thresholds
 
 
-def resample(predictions: Predictions, thresholds: dict[int, Numbers]) -> dict[str, Estimate]:
+def resample(
+    predictions: Predictions,
+    thresholds: dict[int, Numbers] | None = None,
+    weights: Numbers | None = None,
+) -> dict[str, Estimate]:
+    """Every metric. `weights`, with a row for each patient in order, replace `patient_weights`."""
     patients, patient = np.unique(predictions.patient, return_inverse=True)
-    weights = patient_weights(len(patients))
+    weights = patient_weights(len(patients)) if weights is None else weights
     by_fold = defaultdict(list)
     for fold in np.unique(predictions.fold):
         rows = predictions.fold == fold
         outcome, risk = predictions.outcome[rows], predictions.risk[:, rows]
-        scores = _weighted_scores(outcome, risk, thresholds[fold], weights[patient[rows]])
+        tuned = thresholds[fold] if thresholds else np.full(len(risk), 0.5)
+        scores = _weighted_scores(outcome, risk, tuned, weights[patient[rows]])
         for name, score in scores.items():
             by_fold[name].append(score)
     by_seed = {name: mean_where_defined(scores) for name, scores in by_fold.items()}
     fits = [_calibration(predictions.outcome, r, patient, weights) for r in predictions.risk]
-    by_seed["slope"], by_seed["intercept"] = np.swapaxes(fits, 0, 1)
+    by_seed["calibration_slope"], by_seed["calibration_intercept"] = np.swapaxes(fits, 0, 1)
+    totals = [np.bincount(patient, each) for each in (predictions.outcome, *predictions.risk)]
+    sums = np.array(totals, np.float32) @ weights
+    by_seed["observed_over_expected"] = ratio(sums[0], sums[1:])
     return {name: Estimate(score[:, 0], score[:, 1:].mean(0)) for name, score in by_seed.items()}
 
 
@@ -120,17 +125,13 @@ def _ranking_scores(outcome: Flags, risk: Numbers, weights: Numbers) -> tuple[Nu
     count = len(levels)
     place = np.searchsorted(levels, -risk)
     on_level = np.append(levels, np.inf)[place] == -risk
-    bucket = place + count * np.where(outcome, 0, np.where(on_level, 1, 2))
-    starts = np.r_[0, np.bincount(bucket, minlength=3 * count + 1).cumsum()]
-    members = np.ones(len(risk), np.float32), np.argsort(bucket, kind="stable"), starts
-    sums = csr_array(members, shape=(3 * count + 1, len(risk))) @ weights
-    cases, tied, above = sums[:-1].reshape(3, count, weights.shape[1])
-    true, false = cases.cumsum(0), (tied + above).cumsum(0)
-    positives, negatives = cases.sum(0).astype(float), sums[count:].sum(0).astype(float)
-    outranked = (cases * (false - tied / 2)).sum(0, dtype=float)
-    precision = (cases * true / np.maximum(true + false, 1)).sum(0, dtype=float)
-    auprc = ratio(precision, positives * (negatives > 0))
-    return 1 - ratio(outranked, positives * negatives), auprc
+    kind = np.where(outcome, 0, np.where(on_level, 1, 2))
+    # One step more than there are levels, for the controls below every case.
+    members = np.ones(len(risk), np.float32), (place + (count + 1) * kind, np.arange(len(risk)))
+    sums = csr_array(members, shape=(3 * (count + 1), len(risk))) @ weights
+    cases, tied, above = sums.reshape(3, count + 1, weights.shape[1])
+    controls = tied + above
+    return metrics.auroc_of_counts(cases, controls, tied), metrics.auprc_of_counts(cases, controls)
 
 
 def _calibration(outcome: Flags, risk: Numbers, patient: Numbers, weights: Numbers) -> Numbers:

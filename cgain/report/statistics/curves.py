@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cgain.metrics import ratio
+from cgain.metrics import count_by_risk, ratio
 from cgain.store.run import Predictions
 
 Curve = tuple[NDArray[np.float64], NDArray[np.float64]]
@@ -20,8 +20,7 @@ def ranking_curves(predictions: Predictions) -> tuple[Curve, Curve]:
         if outcome.all() or not outcome.any():
             continue
         for risk in predictions.risk[:, rows]:
-            level = np.unique(-risk, return_inverse=True)[1]
-            true, false = (np.bincount(level, kind).cumsum() for kind in (outcome, ~outcome))
+            true, false = (counts.cumsum() for counts in count_by_risk(outcome, risk))
             recall = true / true[-1]
             sensitivities.append(np.interp(GRID, np.r_[0, false / false[-1]], np.r_[0, recall]))
             precisions.append((true / (true + false))[np.searchsorted(recall, GRID[1:] - 1e-12)])

@@ -32,6 +32,7 @@ MEASURES = {
     "auprc": Measure("AUPRC"),
     "brier": Measure("Brier score", scale=1, decimals=3, lower_is_better=True),
     "macro_f1_tuned": Measure("Tuned macro-F1"),
-    "slope": Measure("Calibration slope", scale=1, decimals=2),
-    "intercept": Measure("Calibration intercept", scale=1, decimals=2),
+    "calibration_slope": Measure("Calibration slope", scale=1, decimals=2),
+    "calibration_intercept": Measure("Calibration intercept", scale=1, decimals=2),
+    "observed_over_expected": Measure("Observed/expected", scale=1, decimals=2),
 }

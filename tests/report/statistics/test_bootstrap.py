@@ -55,7 +55,7 @@ def test_a_resample_equals_scikit_learn_on_repeated_patients(draw, decimals):
 
 def test_intervals_cover_a_known_auroc_and_slope_about_95_percent_of_the_time():
     generator = np.random.default_rng(0)
-    truths = {"auroc": ndtr(1 / np.sqrt(2)), "slope": 1.0}  # of unit normals one apart
+    truths = {"auroc": ndtr(1 / np.sqrt(2)), "calibration_slope": 1.0}  # of unit normals one apart
     samples = [estimates(*binormal(generator, 400, [1.0])) for _ in range(400)]
     for metric, truth in truths.items():
         low, high = np.transpose([sample[metric].interval for sample in samples])
@@ -67,8 +67,8 @@ def test_one_newton_step_follows_a_full_refit():
     found = estimates(held)
     resamples = (np.repeat(np.arange(2000), w.astype(int)) for w in patient_weights(2000).T[1:21])
     refitted = np.array([calibration(held.outcome[r], held.risk[0, r]) for r in resamples])
-    assert found["slope"].draws[:20] == pytest.approx(refitted[:, 0], abs=0.02)
-    assert found["intercept"].draws[:20] == pytest.approx(refitted[:, 1], abs=0.01)
+    assert found["calibration_slope"].draws[:20] == pytest.approx(refitted[:, 0], abs=0.02)
+    assert found["calibration_intercept"].draws[:20] == pytest.approx(refitted[:, 1], abs=0.01)
 
 
 def test_copies_of_a_patient_do_not_narrow_the_interval():

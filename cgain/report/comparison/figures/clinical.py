@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from cgain.report.comparison.figures.style import method_legend, method_style, study_picture
+from cgain.report.comparison.figures.style import method_legend, method_style
 from cgain.report.comparison.study import Study
-from cgain.report.comparison.tables.scores import LEAK
-from cgain.report.rendering.canvas import GREY, Style, canvas, legend_entry
+from cgain.report.rendering.canvas import GREY, Style, canvas, legend_entry, to_picture
 from cgain.report.rendering.page import Picture
 from cgain.report.statistics.curves import calibration_curve, net_benefit, ranking_curves
 from cgain.report.wording.phrases import hiding
@@ -46,16 +45,15 @@ def curves_figure(study: Study, part: str) -> Picture:
     decision.axhline(0, **guide)
     decision.set(title="Decision curve", xlabel="Risk threshold", ylabel="Net benefit")
     decision.set(xlim=(0, thresholds[-1]), ylim=(-0.3 * prevalence, 1.08 * prevalence))
-    unseen = part == "unseen"
     caption = (
         "Means over seeds. Thin grey lines mark chance, perfect calibration and treating no one. "
         "Calibration points are equal groups by risk. A model helps at thresholds where its net "
         f"benefit is above both treating everyone and no one. The prevalence is {prevalence:.1%}."
     )
-    if "unseen" in study.parts and not unseen:
-        caption += f" {LEAK}"
-    elif unseen or study.protocol == "knn_smote":
+    if leak := study.leak_note(part):
+        caption += f" {leak}"
+    elif part == "unseen" or study.protocol == "knn_smote":
         caption += " Models trained on rows balanced by SMOTE overstate the risk of real patients."
-    title = f"curves {hiding([study.focus])}" + ", on unseen real patients" * unseen
+    name, title = study.named("curves", f"curves {hiding([study.focus])}", part)
     legend = [*method_legend(study, runs), legend_entry("Treat everyone", **everyone)]
-    return study_picture(figure, study, "curves" + "-unseen" * unseen, title, caption, legend)
+    return to_picture(figure, name, title, caption, legend, simulated=study.simulated)

@@ -6,22 +6,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from cgain.data.summary.bins import MIN_CELL
+from cgain.data.summary.records import BinsSummary, FeatureSummary, FilledRow
+from cgain.report.comparison import imputations
 from cgain.report.comparison.figures.style import method_legend, method_style, study_picture
-from cgain.report.comparison.imputations import (
-    DEFAULT_FEATURES,
-    ERROR,
-    Feature,
-    Histograms,
-    by_most_gaps,
-    choose_features,
-    imputation_errors,
-    imputed_histograms,
-    imputing_runs,
-)
 from cgain.report.comparison.study import Arm, Study
 from cgain.report.comparison.tables.cohort import outcome_labels
 from cgain.report.rendering.canvas import (
@@ -31,6 +21,7 @@ from cgain.report.rendering.canvas import (
     canvas,
     label_rows,
     legend_entry,
+    panel_grid,
     short,
     to_picture,
     wrapped,
@@ -38,19 +29,21 @@ from cgain.report.rendering.canvas import (
 from cgain.report.rendering.page import Picture
 from cgain.report.wording.phrases import hiding
 
-COLUMNS = 3
 MOST_ERRORS = 40
 OUTCOME_DASHES = ("-", (0, (3, 1)))
 
 
 def densities_figure(study: Study, wanted: Sequence[str]) -> Picture | None:
-    features, runs = choose_features(study, wanted), imputing_runs(study, study.focus)
+    features, runs = (
+        imputations.choose_features(study, wanted),
+        imputations.imputing_runs(study, study.focus),
+    )
     if not features:
         return None
-    figure, panels = _panels(len(features), 0.7 + 0.5 * (1 + len(runs)), sharey=True)
+    figure, panels = panel_grid(len(features), 0.7 + 0.5 * (1 + len(runs)), sharey=True)
     for axes, feature in zip(panels, features, strict=True):
         ridges = [feature.get("observed", [None, None])]
-        ridges += [imputed_histograms(run, feature["name"]) for run in runs.values()]
+        ridges += [imputations.imputed_histograms(run, feature["name"]) for run in runs.values()]
         for row, histograms in enumerate(ridges):
             _ridge(axes, feature, histograms, base=-row)
         _label_feature(axes, feature)
@@ -68,8 +61,8 @@ def densities_figure(study: Study, wanted: Sequence[str]) -> Picture | None:
 
 
 def error_figure(study: Study) -> Picture | None:
-    rate, errors = imputation_errors(study)
-    features = [feature for feature in by_most_gaps(study) if feature["name"] in errors]
+    rate, errors = imputations.imputation_errors(study)
+    features = [feature for feature in imputations.by_most_gaps(study) if feature["name"] in errors]
     shown = features[:MOST_ERRORS]
     groups = {
         "Numbers: RMSE, in standard deviations": [f for f in shown if f["kind"] == "numeric"],
@@ -77,7 +70,7 @@ def error_figure(study: Study) -> Picture | None:
     }
     if not (groups := {title: group for title, group in groups.items() if group}):
         return None
-    arms = imputing_runs(study, rate)
+    arms = imputations.imputing_runs(study, rate)
     heights = [len(group) + 1 for group in groups.values()]
     figure, panels = canvas(
         0.6 * len(groups) + 0.125 * sum(heights), rows=len(groups), height_ratios=heights
@@ -90,73 +83,67 @@ def error_figure(study: Study) -> Picture | None:
         label_rows(axes, [short(feature["name"]) for feature in group])
         axes.set(title=title, xlim=(0, None))
         axes.grid()
-    which = f" The {len(shown)} features with the most gaps are drawn; the table has all."
+    caption = imputations.ERROR
+    if shown != features:
+        caption += f" The {len(shown)} features with the most gaps are drawn; the table has all."
     legend = method_legend(study, arms, linestyle="", markerfacecolor="none")
     title = f"imputation error {hiding([rate])}"
-    return study_picture(
-        figure, study, "imputation-error", title, ERROR + which * (shown != features), legend
-    )
+    return study_picture(figure, study, "imputation-error", title, caption, legend)
 
 
 def patient_figures(study: Study, wanted: Sequence[str]) -> Iterator[Picture]:
     """The first seed's imputations for each test row of each named patient."""
-    kept: dict[tuple[str, int, float], dict[Arm, dict[str, Any]]] = {}
+    kept: dict[tuple[str, int, float], dict[Arm, FilledRow]] = {}
     for (arm, rate), run in study.runs.items():
-        for patient, rows in (run.imputations[0] or {}).get("patients", {}).items():
+        seeds = imputations.summaries(run)
+        named = seeds[0].get("patients", {}) if seeds else {}
+        for patient, rows in named.items():
             for place, row in enumerate(rows):
                 kept.setdefault((patient, place, rate), {})[arm] = row
     # Each row is drawn once, at the lowest rate at which it has a gap to show.
     drawn = set()
     for (patient, place, rate), by_arm in sorted(kept.items(), key=lambda item: item[0]):
         filled = {name for row in by_arm.values() for name in row["imputed"]}
-        features = [f for f in by_most_gaps(study) if f["name"] in filled and "bins" in f]
-        features = [f for f in features if f["name"] in wanted] or features[:DEFAULT_FEATURES]
+        features = [
+            f for f in imputations.by_most_gaps(study) if f["name"] in filled and "bins" in f
+        ]
+        features = [f for f in features if f["name"] in wanted] or features[
+            : imputations.DEFAULT_FEATURES
+        ]
         if features and (patient, place) not in drawn:
             drawn.add((patient, place))
             name = f"patient-{len(drawn)}-{re.sub(r'[^A-Za-z0-9]+', '-', patient)[:40]}"
-            yield _patient_figure(study, name, patient, rate, features, by_arm)
+            outcome = outcome_labels(study.cohort)[next(iter(by_arm.values()))["outcome"]]
+            title = f"Patient {short(patient)} ({short(outcome)}), {hiding([rate])}"
+            yield _patient_figure(study, name, title, features, by_arm)
 
 
 def _patient_figure(
-    study: Study,
-    name: str,
-    patient: str,
-    rate: float,
-    features: list[Feature],
-    by_arm: dict[Arm, dict[str, Any]],
+    study: Study, name: str, title: str, features: list[FeatureSummary], rows: dict[Arm, FilledRow]
 ) -> Picture:
-    figure, panels = _panels(len(features), 2.2)
+    figure, panels = panel_grid(len(features), 2.2)
     for axes, feature in zip(panels, features, strict=True):
         _ridge(axes, feature, feature["observed"], base=0)
         _label_feature(axes, feature)
         axes.set(yticks=[], ylim=(0, 1))
-        for arm, row in by_arm.items():
+        for arm, row in rows.items():
             if (value := row["imputed"].get(feature["name"])) is not None:
-                if labels := feature["bins"].get("labels"):
+                if isinstance(value, str):
+                    labels = feature["bins"]["labels"]
                     value = labels.index(value) if value in labels else len(labels) - 1
                 axes.axvline(value, **method_style(study, arm, marker=""))
-    outcome = outcome_labels(study.cohort)[next(iter(by_arm.values()))["outcome"]]
-    title = f"Patient {short(patient)} ({short(outcome)}), {hiding([rate])}"
     figure.supylabel("Observed density", size=8)
-    legend = [*_outcome_legend(study), *method_legend(study, by_arm, marker="")]
+    legend = [*_outcome_legend(study), *method_legend(study, rows, marker="")]
     return to_picture(figure, f"{study.slug}-{name}", title, "", legend, title, study.simulated)
 
 
-def _panels(count: int, height: float, **grid: Any) -> tuple[Figure, list[Axes]]:
-    rows = -(-count // COLUMNS)
-    figure, panels = canvas(height * rows, rows, min(count, COLUMNS), **grid)
-    for axes in panels[count:]:
-        axes.set_visible(False)
-    return figure, panels[:count]
-
-
-def _edges(bins: dict[str, Any]) -> np.ndarray:
+def _edges(bins: BinsSummary) -> np.ndarray:
     if "labels" in bins:
         return np.arange(len(bins["labels"]) + 1) - 0.5
     return bins["start"] + bins["width"] * np.arange(bins["count"] + 1)
 
 
-def _ridge(axes: Axes, feature: Feature, histograms: Histograms, base: float) -> None:
+def _ridge(axes: Axes, feature: FeatureSummary, histograms: Sequence[Any], base: float) -> None:
     axes.axhline(base, color=GREY, linewidth=0.4)
     drawn = {outcome: shares for outcome, shares in enumerate(histograms) if shares is not None}
     if not drawn:
@@ -176,7 +163,7 @@ def _ridge(axes: Axes, feature: Feature, histograms: Histograms, base: float) ->
             axes.stairs(base + heights, edges, baseline=base, fill=True, linestyle=dashes, **paint)
 
 
-def _label_feature(axes: Axes, feature: Feature) -> None:
+def _label_feature(axes: Axes, feature: FeatureSummary) -> None:
     axes.set_title(short(feature["name"], 26))
     if missing := feature["missing"][0]:
         axes.set_xlabel(f"{missing:.1%} missing in the cohort", color=GREY, size=7)

@@ -58,7 +58,7 @@ def gaps_figure(study: Study) -> Picture | None:
     counts.set(title="By patient", xlabel="Features missing", ylabel="Patients (%)")
     counts.locator_params(axis="x", integer=True, nbins=5)
     which = f"The {len(shown)} of {len(with_gaps)} features with the most gaps. "
-    caption = which * (len(shown) < len(with_gaps)) + (
+    caption = (which if len(shown) < len(with_gaps) else "") + (
         "The cohort's own gaps, before any cell was hidden. In a pattern, dark cells are missing. "
         f"Patterns of fewer than {MIN_CELL} patients are not shown."
     )

@@ -11,8 +11,15 @@ from cgain.report.comparison.figures.style import method_legend, method_style, s
 from cgain.report.comparison.gains import DEFINITION, study_gains
 from cgain.report.comparison.published import PAPER_METRICS
 from cgain.report.comparison.study import Arm, Study
-from cgain.report.comparison.tables.scores import LEAK
-from cgain.report.rendering.canvas import GREY, Style, canvas, label_rows, legend_entry, wrapped
+from cgain.report.rendering.canvas import (
+    GREY,
+    Style,
+    canvas,
+    label_rows,
+    legend_entry,
+    panel_grid,
+    wrapped,
+)
 from cgain.report.rendering.page import Picture
 from cgain.report.statistics.bootstrap import Estimate
 from cgain.report.wording.measures import MEASURES
@@ -25,7 +32,7 @@ BAR_LIMIT = 200  # a small gap to the upper bound sends RGRR into the thousands
 
 def scores_figure(evidence: Evidence) -> Picture:
     study = evidence.study
-    leak = f" {LEAK}" * ("unseen" in study.parts)
+    leak = f" {study.leak_note()}".rstrip()
     if len({rate for _, rate in study.runs if rate or len(study.finished(0)) > 1}) > 1:
         return _against_rate(evidence, leak)
     arms = list(study.finished(study.focus))
@@ -87,16 +94,13 @@ def leak_figure(evidence: Evidence) -> Picture | None:
     study = evidence.study
     if "unseen" not in study.parts:
         return None
-    rates = [rate for rate in study.rates if study.finished(rate)]
-    arms = [arm for arm in study.arms if any((arm, rate) in study.runs for rate in rates)]
-    columns = min(len(arms), 4)
-    rows = -(-len(arms) // columns)
-    figure, panels = canvas(2.5 * rows, rows, columns, sharex=True, sharey=True)
+    arms = [arm for arm in study.arms if study.runs_of(arm)]
+    figure, panels = panel_grid(len(arms), 2.5, columns=4, sharex=True, sharey=True)
     styles: dict[str, Style] = {
         "test": {"color": "#D55E00", "marker": "o", "linestyle": "--", "markerfacecolor": "white"},
         "unseen": {"color": "#0072B2", "marker": "s", "linestyle": "-"},
     }
-    for axes, arm in zip(panels, arms, strict=False):
+    for axes, arm in zip(panels, arms, strict=True):
         for part, style in styles.items():
             hidden, estimates = _series(evidence, arm, "auroc", part)
             low, high = 100 * np.transpose([estimate.interval for estimate in estimates])
@@ -104,9 +108,7 @@ def leak_figure(evidence: Evidence) -> Picture | None:
             axes.plot(hidden, [100 * estimate.value for estimate in estimates], **style)
         axes.set(title=wrapped(arm.label), xlabel=RATE_AXIS)
         axes.grid(axis="y")
-    for axes in panels[len(arms) :]:
-        axes.set_visible(False)
-    for axes in panels[::columns]:
+    for axes in panels[::4]:
         axes.set_ylabel(MEASURES["auroc"].heading)
     legend = [
         legend_entry("The paper's test split (SMOTE before the split)", **styles["test"]),
@@ -122,7 +124,7 @@ def leak_figure(evidence: Evidence) -> Picture | None:
 
 def _against_rate(evidence: Evidence, leak: str) -> Picture:
     study = evidence.study
-    arms = [arm for arm in study.arms if any(owner == arm for owner, _ in study.runs)]
+    arms = [arm for arm in study.arms if study.runs_of(arm)]
     bounds = [arm for arm in study.finished(0) if arm.model == UPPER_BOUND]
     first = 0 if len(study.finished(0)) == len(bounds) else -1  # alone, it is only a level line
     nudge = 100 * min(np.diff(study.rates).min(), 0.05) * 0.4 / len(arms)
@@ -145,9 +147,8 @@ def _against_rate(evidence: Evidence, leak: str) -> Picture:
     for axes in panels[2:]:
         axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
         axes.set_xlabel(RATE_AXIS)
-    legend = method_legend(study, arms) + [
-        legend_entry("Upper bound", color=GREY, linewidth=0.7)
-    ] * bool(bounds)
+    legend = method_legend(study, arms)
+    legend += [legend_entry("Upper bound", color=GREY, linewidth=0.7)] if bounds else []
     caption = (
         "Means over seeds, with 95% intervals over patients; methods are moved slightly sideways "
         "to keep them apart. Overlapping bars do not rule out a difference: the paired differences "
@@ -174,19 +175,9 @@ def _series(
 
 def _bar(axes: Axes, place: float, width: float, value: float, colour: str) -> None:
     if math.isnan(value):
+        style: Style = {"size": 6.5, "color": GREY, "backgroundcolor": "white", "va": "center"}
         where = axes.get_xaxis_transform()
-        axes.text(
-            place,
-            0.5,
-            UNDEFINED,
-            transform=where,
-            rotation=90,
-            ha="center",
-            va="center",
-            size=6.5,
-            color=GREY,
-            backgroundcolor="white",
-        )
+        axes.text(place, 0.5, UNDEFINED, transform=where, rotation=90, ha="center", **style)
         return
     height = float(np.clip(value, -BAR_LIMIT, BAR_LIMIT))
     hatch = "////" if height != value else None

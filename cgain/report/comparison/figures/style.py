@@ -26,5 +26,4 @@ def method_legend(study: Study, arms: Iterable[Arm], **style: Any) -> list[Line2
 def study_picture(
     figure: Figure, study: Study, name: str, title: str, caption: str, legend: Iterable[Artist] = ()
 ) -> Picture:
-    name, title = f"{study.slug}-{name}", f"{study.title}: {title}"
-    return to_picture(figure, name, title, caption, legend, simulated=study.simulated)
+    return to_picture(figure, *study.named(name, title), caption, legend, "", study.simulated)

@@ -1,30 +1,30 @@
 """The patients: how they were selected, and what they are like."""
 
-from typing import Any
-
 import numpy as np
 
 from cgain.data.summary.bins import MIN_CELL, MIN_SAMPLE
+from cgain.data.summary.records import CohortSummary, FeatureSummary, LevelSummary
 from cgain.report.comparison.study import Study
-from cgain.report.comparison.tables.scores import study_table
 from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.wording.phrases import number
 
 WITHHELD = "–"
 
 
-def outcome_labels(cohort: dict[str, Any]) -> list[str]:
+def outcome_labels(cohort: CohortSummary) -> list[str]:
     return [f"{cohort['target']} = {cohort[side]}" for side in ("negative", "positive")]
 
 
 def selection_table(study: Study) -> TextTable:
     steps = [(step[:1].upper() + step[1:], kept) for step, kept in study.cohort["steps"]]
-    predictions = next(iter(study.runs.values())).predictions
-    test = predictions["test"]
-    folds = len(np.unique(test.fold))
-    steps.append(("Test rows" + f", over {folds} folds" * (folds > 1), len(test.outcome)))
+    test, folds = study.any_run.predictions["test"], study.folds
+    steps.append(
+        (f"Test rows, over {folds} folds" if folds > 1 else "Test rows", len(test.outcome))
+    )
     rows = [Row([step, f"{kept:,}"]) for step, kept in steps]
-    return study_table(study, "selection", "selection of patients", headings("Step", "Count"), rows)
+    return study.table(
+        TextTable("selection", "selection of patients", headings("Step", "Count"), rows)
+    )
 
 
 def characteristics_table(study: Study) -> TextTable:
@@ -36,7 +36,10 @@ def characteristics_table(study: Study) -> TextTable:
             rows.append(Row([feature["name"], *_quartiles(feature["quartiles"]), missing]))
         else:
             rows += _level_rows(feature, missing)
-    columns = headings("Feature", "All", *outcome_labels(cohort), "Missing (%)")
+    title, columns = (
+        "characteristics by outcome",
+        headings("Feature", "All", *outcome_labels(cohort), "Missing (%)"),
+    )
     notes = [
         "Median (quartiles) or count (%) among observed values, before any cell was hidden or "
         f"filled. A dash marks a figure withheld so that no patient shows: quartiles of fewer "
@@ -44,18 +47,16 @@ def characteristics_table(study: Study) -> TextTable:
     ]
     if cohort["described"][0] < cohort["rows"]:
         notes.append("A patient with several rows counts once for each outcome, by the first row.")
-    return study_table(
-        study, "characteristics", "characteristics by outcome", columns, rows, *notes
-    )
+    return study.table(TextTable("characteristics", title, columns, rows, notes))
 
 
-def _level_rows(feature: dict[str, Any], missing: str) -> list[Row]:
+def _level_rows(feature: FeatureSummary, missing: str) -> list[Row]:
     name, levels = feature["name"], feature["levels"]
     if not levels:
         return [Row([name, *[WITHHELD] * 3, missing])]
     totals = np.sum([level["counts"] for level in levels], axis=0)
 
-    def cells(level: dict[str, Any]) -> list[str]:
+    def cells(level: LevelSummary) -> list[str]:
         counts = zip(level["counts"], totals, strict=True)
         shown = [f"{count:,} ({100 * count / max(total, 1):.1f})" for count, total in counts]
         return shown + [WITHHELD] * (3 - len(shown))

@@ -1,6 +1,5 @@
 """Tables of estimates with their 95% intervals."""
 
-import math
 from collections.abc import Callable
 
 import numpy as np
@@ -8,9 +7,8 @@ import numpy as np
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.published import PAPER_METRICS
 from cgain.report.comparison.study import Arm
-from cgain.report.comparison.tables.scores import LEAK, study_table
-from cgain.report.rendering.table import Heading, Row, TextTable, headings
-from cgain.report.statistics.bootstrap import percentile_interval
+from cgain.report.rendering.table import Row, TextTable, headings
+from cgain.report.statistics.bootstrap import Estimate, percentile_interval
 from cgain.report.wording.measures import MEASURES
 from cgain.report.wording.phrases import hiding, number, percent
 
@@ -22,24 +20,24 @@ def ranking_table(evidence: Evidence, part: str) -> TextTable | None:
     ranking = evidence.ranking("auroc", part)
     if not ranking.leads:
         return None
-    leads = {lead.over: lead for lead in ranking.leads}
-    rows = []
-    for arm, estimate in ranking.estimates.items():
-        spread = estimate.seeds.std(ddof=1) if len(estimate.seeds) > 1 else math.nan
-        cells = [arm.label, MEASURES["auroc"].with_interval(estimate.value, estimate.interval)]
-        cells.append("–" if math.isnan(spread) else MEASURES["auroc"].write(spread))
-        if lead := leads.get(arm):
-            interval = lead.value - lead.margin, lead.value + lead.margin
-            rows.append(Row([*cells, MEASURES["auroc"].with_interval(lead.value, interval)]))
-        else:
-            rows.append(Row([*cells, "–"], best=frozenset([1])))
+    auroc, rows = MEASURES["auroc"], []
+    for (arm, estimate), lead in zip(
+        ranking.estimates.items(), [None, *ranking.leads], strict=True
+    ):
+        spread = auroc.write(estimate.seeds.std(ddof=1)) if len(estimate.seeds) > 1 else "–"
+        behind = auroc.with_interval(lead.value, lead.interval) if lead else "–"
+        cells = [arm.label, auroc.with_interval(estimate.value, estimate.interval), spread, behind]
+        rows.append(Row(cells, best=frozenset([] if lead else [1])))
     columns = headings("Method", "AUROC (%)", "Sd over seeds", "Behind the leader by")
     notes = (
         f"{'Averaged over the runs' if len(ranking.rates) > 1 else 'Runs'} "
         f"{hiding(ranking.rates)}. The intervals of the last column hold for all pairs of "
         "methods at once, so they allow for picking the best."
     )
-    return _table(evidence, part, "ranking", "the methods ranked", columns, rows, notes, stubs=1)
+    said = _notes(evidence, part, notes)
+    return evidence.study.table(
+        TextTable("ranking", "the methods ranked", columns, rows, said), part
+    )
 
 
 def discrimination_table(evidence: Evidence, part: str) -> TextTable:
@@ -47,7 +45,7 @@ def discrimination_table(evidence: Evidence, part: str) -> TextTable:
 
     def cells(arm: Arm, rate: float) -> list[str]:
         threshold = np.median(list(evidence.thresholds[arm, rate].values()))
-        return [*_estimates(evidence, arm, rate, part, shown), number(threshold, 2)]
+        return [*_estimates(evidence.estimates[arm, rate, part], shown), number(threshold, 2)]
 
     columns = headings("Hidden", "Method", *(MEASURES[m].heading for m in shown), "Threshold")
     note = (
@@ -55,18 +53,24 @@ def discrimination_table(evidence: Evidence, part: str) -> TextTable:
         "that was best on each seed's and fold's development rows; the last column is its median."
     )
     rows = _rows(evidence, cells)
-    return _table(evidence, part, "intervals", "scores with 95% intervals", columns, rows, note)
+    said = _notes(evidence, part, note)
+    return evidence.study.table(
+        TextTable("intervals", "scores with 95% intervals", columns, rows, said, 2), part
+    )
 
 
 def calibration_table(evidence: Evidence, part: str) -> TextTable:
-    shown = ("brier", "slope", "intercept")
+    shown = ("brier", "calibration_slope", "calibration_intercept")
     columns = headings("Hidden", "Method", *(MEASURES[metric].heading for metric in shown))
-    rows = _rows(evidence, lambda arm, rate: _estimates(evidence, arm, rate, part, shown))
+    rows = _rows(evidence, lambda arm, rate: _estimates(evidence.estimates[arm, rate, part], shown))
     note = (
         "Well-calibrated risks have slope 1 and intercept 0. A slope below 1 means risks that are "
         "too extreme; an intercept below 0, risks that are too high. Both pool the folds."
     )
-    return _table(evidence, part, "calibration", "calibration", columns, rows, note)
+    said = _notes(evidence, part, note)
+    return evidence.study.table(
+        TextTable("calibration", "calibration", columns, rows, said, 2), part
+    )
 
 
 def differences_table(evidence: Evidence) -> TextTable | None:
@@ -98,17 +102,12 @@ def differences_table(evidence: Evidence) -> TextTable | None:
         "excludes zero."
     )
     title = f"paired differences, {reference.label} less each other method"
-    return _table(evidence, "test", "differences", title, columns, rows, note)
+    said = _notes(evidence, "test", note)
+    return evidence.study.table(TextTable("differences", title, columns, rows, said, 2))
 
 
-def _estimates(
-    evidence: Evidence, arm: Arm, rate: float, part: str, metrics: tuple[str, ...]
-) -> list[str]:
-    estimates = {metric: evidence.estimate(arm, rate, metric, part) for metric in metrics}
-    return [
-        MEASURES[metric].with_interval(each.value, each.interval)
-        for metric, each in estimates.items()
-    ]
+def _estimates(found: dict[str, Estimate], metrics: tuple[str, ...]) -> list[str]:
+    return [MEASURES[m].with_interval(found[m].value, found[m].interval) for m in metrics]
 
 
 def _rows(evidence: Evidence, cells: Cells) -> list[Row]:
@@ -120,22 +119,9 @@ def _rows(evidence: Evidence, cells: Cells) -> list[Row]:
     return rows
 
 
-def _table(
-    evidence: Evidence,
-    part: str,
-    name: str,
-    title: str,
-    columns: list[Heading],
-    rows: list[Row],
-    note: str,
-    stubs: int = 2,
-) -> TextTable:
-    study = evidence.study
-    if part == "unseen":
-        name, title = f"{name}-unseen", f"{title}, on unseen real patients"
+def _notes(evidence: Evidence, part: str, note: str) -> list[str]:
     method = (
         f"In brackets, 95% intervals from {evidence.resamples:,} resamples of the patients, for "
         "the mean over seeds. They hold the trained models fixed."
     )
-    leak = LEAK * (part == "test" and "unseen" in study.parts)
-    return study_table(study, name, title, columns, rows, method, note, leak, stubs=stubs)
+    return [method, note, evidence.study.leak_note(part)]

@@ -2,20 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 from cgain.report.comparison.published import PAPER_METRICS, Score
 from cgain.report.comparison.study import Arm, Study
 from cgain.report.rendering.table import Heading, Row, TextTable, headings
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import SIMULATED, hiding, percent
+from cgain.report.wording.phrases import hiding, percent
 
 PAPER_COLUMNS = 4
 STORED_METRICS = (*PAPER_METRICS, "auprc", "brier")
-LEAK = (
-    "The paper's protocol applies SMOTE before the split, so test rows are blends of training "
-    "rows and these scores are optimistic."
-)
 BOUND_NOTE = "The upper bound is simple imputation with no cells hidden."
 NOT_COMPARABLE = (
     "† Published for the private UCSF cohort. Not comparable with ours, which are from simulated "
@@ -42,7 +37,7 @@ def score_tables(study: Study) -> list[TextTable]:
 
 def unfinished_table(studies: Sequence[Study]) -> TextTable | None:
     rows = [
-        Row([study.title, arm.label, percent(rate), _state(entry.state, entry.reason)])
+        Row([study.title, arm.label, percent(rate), f"{entry.state}: {entry.reason}".strip(": ")])
         for study in studies
         for rate in study.rates
         for arm in study.arms
@@ -53,32 +48,6 @@ def unfinished_table(studies: Sequence[Study]) -> TextTable | None:
     notes = ["None of them counts towards any figure. Running the sweep again retries them."]
     columns = headings("Study", "Method", "Hidden", "State")
     return TextTable("unfinished", "Runs that failed or are missing", columns, rows, notes, stubs=4)
-
-
-def study_table(
-    study: Study,
-    name: str,
-    title: str,
-    columns: list[Heading],
-    rows: list[Row],
-    *notes: str,
-    stubs: int = 1,
-) -> TextTable:
-    """A table that names its study, and says so if the data is simulated."""
-    said = [note for note in (SIMULATED * study.simulated, *notes) if note]
-    return TextTable(
-        f"{study.slug}-{name}",
-        f"{study.title}: {title}",
-        columns,
-        rows,
-        said,
-        stubs,
-        study.simulated,
-    )
-
-
-def _state(state: str, reason: str) -> str:
-    return f"{state}: {reason}" if reason else state
 
 
 def _is_published(study: Study, rates: list[float], part: str) -> bool:
@@ -99,13 +68,14 @@ def _by_method(study: Study, rate: float, part: str) -> TextTable:
         blocks = [Row(labels)]
         for metric in metrics:
             blocks.append(_ours(study, arms, rate, metric, part))
-            blocks += [_theirs(study, arms, rate, metric, bound)] * beside
+            blocks += [_theirs(study, arms, rate, metric, bound)] if beside else []
         return _transposed(blocks)
 
     arms, upper = study.planned(rate), study.upper_bounds if rate else []
     rows = rows_at(rate, arms, [arm.label for arm in arms], bound=False)
     rows += rows_at(0.0, upper, [f"Upper bound {arm.variant}".strip() for arm in upper], bound=True)
-    return _finish(study, [rate], part, columns, rows, beside, stubs=1)
+    notes = _notes(study, [rate], part, beside)
+    return study.table(TextTable(*_title(study, [rate], beside), columns, rows, notes), part)
 
 
 def _by_rate(study: Study, rates: list[float], part: str, transposed: bool) -> TextTable:
@@ -115,7 +85,7 @@ def _by_rate(study: Study, rates: list[float], part: str, transposed: bool) -> T
     beside = _is_published(study, rates, part)
     lines: dict[str, list[Row]] = {metric: [] for metric in PAPER_METRICS}
     labels = []
-    for rate in [0.0] * bool(upper) + rates:
+    for rate in [0.0, *rates] if upper else rates:
         shown = [arm if rate or arm in upper else None for arm in arms]
         labels.append([percent(rate) if rate else "Upper bound", "Ours"])
         for metric in PAPER_METRICS:
@@ -132,46 +102,37 @@ def _by_rate(study: Study, rates: list[float], part: str, transposed: bool) -> T
         rows = _transposed([Row(methods), *(row for block in lines.values() for row in block)])
     else:
         across = methods
-        stubs = headings("Hidden", *["Source"] * beside)
+        stubs = headings("Hidden", "Source") if beside else headings("Hidden")
         rows = [
-            replace(
-                _joined(label[: len(stubs)], blocks),
-                aside=not label[0],
-                opens=beside and bool(label[0]),
-            )
+            _joined(label[: len(stubs)], blocks, opens=beside and bool(label[0]))
             for label, *blocks in zip(labels, *lines.values(), strict=True)
         ]
     columns = [Heading(text, MEASURES[metric].heading) for metric in lines for text in across]
-    return _finish(study, rates, part, stubs + columns, rows, beside, len(stubs))
+    name, title, notes = *_title(study, rates, beside), _notes(study, rates, part, beside)
+    return study.table(TextTable(name, title, stubs + columns, rows, notes, len(stubs)), part)
 
 
-def _finish(
-    study: Study,
-    rates: list[float],
-    part: str,
-    columns: list[Heading],
-    rows: list[Row],
-    beside: bool,
-    stubs: int,
-) -> TextTable:
+def _title(study: Study, rates: list[float], beside: bool) -> tuple[str, str]:
     title = f"scores {hiding(rates)}" if len(rates) == 1 else "scores by missing rate"
     name = "scores" if rates == [0] else "scores-hidden"
-    if part == "unseen":
-        name, title = f"{name}-unseen", f"{title}, on unseen real patients"
-    elif beside:
+    if beside:
         number = 4 if study.data == "sepsis" else 6 if rates == [0] else 7
         if number != 4 or rates != [0]:  # a Table 4 of the upper bound alone keeps its plain name
             name, title = f"table{number}", f"{title} (the paper's Table {number})"
-    leaks = part == "test" and "unseen" in study.parts
-    notes = _seed_note(study), LEAK * leaks, NOT_COMPARABLE * (beside and study.simulated)
-    bound = BOUND_NOTE * (rates != [0] and bool(study.upper_bounds))
-    return study_table(study, name, title, columns, rows, *notes, bound, stubs=stubs)
+    return name, title
+
+
+def _notes(study: Study, rates: list[float], part: str, beside: bool) -> list[str]:
+    notes = [_seed_note(study), study.leak_note(part)]
+    notes.append(NOT_COMPARABLE if beside and study.simulated else "")
+    notes.append(BOUND_NOTE if rates != [0] and study.upper_bounds else "")
+    return notes
 
 
 def _seed_note(study: Study) -> str:
     seeds = sorted({len(run.scores) for run in study.runs.values()})
-    if seeds in ([], [1]):
-        return "One seed, so there is no spread." * len(seeds)
+    if seeds == [1]:
+        return "One seed, so there is no spread."
     count = str(seeds[0]) if len(seeds) == 1 else f"{seeds[0]} to {seeds[-1]}"
     return f"Mean ± sd over {count} seeds: the spread of retraining, not a confidence interval."
 
@@ -221,9 +182,9 @@ def _transposed(columns: list[Row]) -> list[Row]:
     ]
 
 
-def _joined(labels: list[str], blocks: Sequence[Row]) -> Row:
+def _joined(labels: list[str], blocks: Sequence[Row], opens: bool) -> Row:
     cells, best = list(labels), set[int]()
     for block in blocks:
         best |= {len(cells) + place for place in block.best}
         cells += block.cells
-    return Row(cells, frozenset(best))
+    return Row(cells, frozenset(best), aside=not labels[0], opens=opens)

@@ -1,0 +1,70 @@
+"""The stored form of the summaries. Lists of three are for all, negative and positive patients."""
+
+from typing import NotRequired, TypedDict
+
+Histograms = list[list[int] | None]  # in thousandths, of the negative and the positive patients
+
+
+class BinsSummary(TypedDict, total=False):
+    start: float
+    width: float
+    count: int
+    labels: list[str]  # in place of the others, for a category
+
+
+class LevelSummary(TypedDict):
+    label: str
+    counts: list[int]  # of all patients alone, where those by outcome are too small
+
+
+class FeatureSummary(TypedDict):
+    name: str
+    kind: str
+    missing: list[float | None]
+    quartiles: NotRequired[list[list[float] | None]]
+    levels: NotRequired[list[LevelSummary]]
+    bins: NotRequired[BinsSummary]
+    observed: NotRequired[Histograms]
+
+
+class GapPattern(TypedDict):
+    missing: list[int]
+    patients: int
+
+
+class GapsSummary(TypedDict):
+    share: float
+    per_patient: list[float]
+    patterns: list[GapPattern]
+
+
+class CohortSummary(TypedDict):
+    name: str
+    source: str
+    simulated: bool
+    target: str
+    positive: str
+    negative: str
+    steps: list[tuple[str, int]]
+    likely_leaks: list[str]
+    rows: int
+    patients: int
+    described: list[int]
+    features: list[FeatureSummary]
+    gaps: GapsSummary
+
+
+class FilledFeature(TypedDict):
+    imputed: Histograms
+    hidden: NotRequired[int]
+    error: NotRequired[float]
+
+
+class FilledRow(TypedDict):
+    outcome: bool
+    imputed: dict[str, float | str]
+
+
+class ImputationSummary(TypedDict):
+    features: dict[str, FilledFeature]
+    patients: NotRequired[dict[str, list[FilledRow]]]
