@@ -6,6 +6,7 @@ defaults:
   - hydra/launcher_defaults: null  # follows hydra/launcher
   - experiment: null
 
+preset: none  # the methods' settings for the data: the paper's for sepsis or ucsf, or none
 protocol: native  # native, knn_smote or paper
 seeds: 5  # initialisations; the split and the mask have seeds of their own
 out: outputs/runs
@@ -25,5 +26,3 @@ split:
 trainer:
   accelerator: auto  # auto, cpu or gpu
   tensorboard: true
-
-preset: {}  # for each model's name, the settings that go with the data

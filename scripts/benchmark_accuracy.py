@@ -18,10 +18,11 @@ from scipy import stats
 
 from cgain.config.compose import compose_sweep
 from cgain.data.cohort import Cohort
-from cgain.data.settings import DataSettings, MissingSettings, SplitSettings
+from cgain.data.settings import DataSettings
 from cgain.data.sources.load import load_cohort
 from cgain.data.splitting.fold import Fold
 from cgain.data.splitting.protocols import make_folds
+from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.methods.interface import Method, Task
 from cgain.metrics import auroc, calibration
 from cgain.training.context import Context

@@ -5,26 +5,39 @@ from __future__ import annotations
 import argparse
 import shlex
 import sys
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cgain.config import CONF
 from cgain.experiment.processes import use_one_thread
 
 if TYPE_CHECKING:
+    from cgain.config.compose import Request
     from cgain.data.cohort import Cohort
-    from cgain.data.settings import DataSettings
+    from cgain.experiment.job import Job
+    from cgain.experiment.worker import Read
+    from cgain.store.run import Contents
 
-SETTINGS = """\
+
+def _choices(group: str) -> str:
+    names = ", ".join(sorted(path.stem for path in (CONF / group).glob("*.yaml")))
+    return textwrap.fill(names, 75).replace("\n", "\n" + 23 * " ")
+
+
+SETTINGS = f"""\
 settings, as KEY=VALUE (with -m, KEY=A,B sweeps over both):
   data                 simulated (default), sepsis, ucsf or table; with data.path, data.target
-  model                simple, mice, gain, classifier_gain (default), classifier_gain_plus,
-                       boosting or logistic; with model.epochs, model.learning_rates, model.k, ...
+  model                {_choices("model")}
+  model.NAME           a model's setting, such as epochs, learning_rates or k; --cfg job lists them
   missing.rate         the share of cells hidden on top of the real gaps (default 0)
   missing.mechanism    mcar (default), mar or mnar
   protocol             native (default), knn_smote or paper
   seeds                how many initialisations (default 5)
-  experiment           a named sweep: quickstart, table4, table6, table7, ablation, mechanisms
+  experiment           {_choices("experiment")}
   trainer.accelerator  auto (default), cpu or gpu
   out                  the results folder (default outputs/runs); running again resumes
 
@@ -34,51 +47,53 @@ examples:
 """
 
 
+@dataclass(frozen=True)
+class Outcome:
+    status: int  # for the program to exit with
+    jobs: list[Job]  # with their final data and method settings
+    contents: Contents  # this sweep's share of the folder
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="see below")
     parser.add_argument("-m", "--multirun", action="store_true", help="sweep over listed values")
     parser.add_argument("--config-dir", type=Path, metavar="DIR", help="a folder of your own YAML")
     parser.add_argument("--dry-run", action="store_true", help="list the jobs and their settings")
+    parser.add_argument("--cfg", choices=["job", "hydra", "all"], help="print the config as YAML")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.dry_run:
-        from cgain.config.compose import compose_sweep
+    use_one_thread()
+    from cgain.config.compose import compose_sweep
 
-        request = compose_sweep(arguments.overrides, arguments.multirun, arguments.config_dir)
+    request = compose_sweep(arguments.overrides, arguments.multirun, arguments.config_dir)
+    if arguments.cfg:
+        print(request.to_yaml(arguments.cfg), end="")
+    elif arguments.dry_run:
         lines = (f"{job.label} seeds={job.seeds} {job.method_settings}" for job in request.jobs)
         print(*dict.fromkeys(lines), sep="\n")
-        return 0
-    return run_sweep(
-        arguments.overrides,
-        multirun=arguments.multirun,
-        config_dir=arguments.config_dir,
-        command=shlex.join(["cgain", *sys.argv[1:]]),
-    )
+    else:
+        return run_sweep(request).status
+    return 0
 
 
 def run_sweep(
-    overrides: list[str],
+    request: Request,
     *,
-    command: str,
-    data: DataSettings | None = None,
-    out: Path | None = None,
-    for_analyst: bool = False,
-    multirun: bool = True,
-    config_dir: Path | None = None,
-) -> int:
-    """The analyst has already been shown the cohort, and gets a report."""
-    use_one_thread()
-    from cgain.config.compose import compose_sweep
+    read: Read | None = None,
+    introduce: Callable[[Cohort], None] | None = None,
+    report: bool = False,
+) -> Outcome:
+    """Each data set is read once in this process, by `read`, and shown by `introduce`."""
     from cgain.config.launch import launch
+    from cgain.data.sources.load import load_cohort
     from cgain.experiment.sweep import plan_sweep
     from cgain.report.comparison.terminal import print_tables
 
-    request = compose_sweep(overrides, multirun, config_dir, data)
-    out = out or request.out
+    out = request.out
     # The command is shown in the report, which holds no identifiers.
-    command = shlex.join(word for word in shlex.split(command) if "keep_patients=" not in word)
-    sweep = plan_sweep(request.jobs, out, command, (lambda _: None) if for_analyst else _introduce)
+    command = shlex.join(["cgain", *(w for w in sys.argv[1:] if "keep_patients=" not in w)])
+    sweep = plan_sweep(request.jobs, out, command, read or load_cohort, introduce or _introduce)
     if damaged := sum(sweep.store.is_damaged(plan.key) for _, plan in sweep.pending):
         _say(f"{damaged} stored run(s) are damaged, and will be trained again.")
     _say(f"{len(sweep.keys) - len(sweep.pending)} of {len(sweep.keys)} jobs are already done.")
@@ -88,16 +103,16 @@ def run_sweep(
     if contents.runs:
         print_tables(contents)
         print(f"Results: {out / 'results.csv'}")
-        if for_analyst:
+        if report:
             from cgain.report.comparison.build import write_report
 
             print(f"Report: {write_report(out)}")
     for failure in failures:
         _say(f"{failure.label} failed: {failure.reason}")
     if not failures:
-        return 0
+        return Outcome(0, request.jobs, contents)
     _say("Finished runs are kept. The same command tries the failed ones again.")
-    return 2 if all(failure.bad_input for failure in failures) else 1
+    return Outcome(2 if all(each.bad_input for each in failures) else 1, request.jobs, contents)
 
 
 def _introduce(cohort: Cohort) -> None:

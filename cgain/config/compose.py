@@ -1,25 +1,30 @@
 """Overrides into the jobs of a sweep. Every mistake is raised here, before anything runs."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
 
+import yaml
 from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
 
-from cgain.config.loader import Configs, first_lines
+from cgain.config.loader import Configs, explained
 from cgain.config.methods import build_method, settings_of
-from cgain.config.overrides import TEXT_TABLE, Axes, is_text, parse
-from cgain.config.typed import names_of, typed, unknown_setting
-from cgain.data.settings import DataSettings, MissingSettings, SplitSettings
+from cgain.config.overrides import escaped, parse
+from cgain.config.typed import check_known, names_of, typed
+from cgain.data.settings import DataSettings
 from cgain.data.splitting.masks import check_missing
+from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.errors import InputError, require
 from cgain.experiment.job import Job
 from cgain.methods.interface import Method
+from cgain.methods.registry import METHODS, UPPER_BOUND
 
+GROUPS = ("data", "model")
 MOST_JOBS = 20_000
 
 
@@ -35,6 +40,7 @@ class TrainerSettings:
 
 @dataclass
 class RunSettings:
+    preset: str = "none"
     protocol: str = "native"
     seeds: int = 5
     out: str = "outputs/runs"
@@ -43,6 +49,8 @@ class RunSettings:
 
     def __post_init__(self) -> None:
         require(1 <= self.seeds <= 1000, "seeds", self.seeds, "a count from 1 to 1000")
+        presets = {"none"}.union(*(method.presets for method in METHODS.values()))
+        require(self.preset in presets, "preset", self.preset, " or ".join(sorted(presets)))
 
 
 SECTIONS = {
@@ -52,6 +60,7 @@ SECTIONS = {
     "trainer": TrainerSettings,
 }
 KEYS = [
+    *GROUPS,
     *names_of(RunSettings),
     *(f"{section}.{name}" for section, kind in SECTIONS.items() for name in names_of(kind)),
 ]
@@ -63,6 +72,18 @@ class Request:
     out: Path
     configs: Configs
     launcher_config: DictConfig
+    job_configs: list[dict[str, Any]]  # as composed and resolved
+
+    def to_yaml(self, part: str) -> str:
+        """Each job's config with all its model's settings, Hydra's own, or both."""
+        documents = []
+        for job, config in zip(self.jobs, self.job_configs, strict=True):
+            keys = settings_of(job.model, config["model"])
+            model = {key: value for key, value in job.method_settings.items() if key in keys}
+            documents.append(config | {"model": config["model"] | model})
+        hydra = [{"hydra": OmegaConf.to_container(self.launcher_config.hydra)}]
+        shown = {"job": documents, "hydra": hydra, "all": hydra + documents}[part]
+        return yaml.safe_dump_all(shown, sort_keys=False, allow_unicode=True)
 
 
 def compose_sweep(
@@ -71,38 +92,66 @@ def compose_sweep(
     config_dir: Path | None = None,
     data: DataSettings | None = None,
 ) -> Request:
-    """`data`, if given, stands in for the data settings that the overrides leave alone."""
+    """`data`, if given, lies under the overrides, which add to its lists and tables."""
     configs = Configs(config_dir)
     axes, for_hydra = parse(arguments, configs, multirun)
     experiment = [configs.choose("experiment", name) for name in axes.pop("experiment", [])]
     if len(experiment) > 1:
         raise InputError("experiment takes one name. Run each in turn, with the same out=.")
-    base = configs.compose([*experiment, *for_hydra])
+    base = configs.compose(*experiment, *for_hydra)
     if base.hydra.runtime.choices["hydra/launcher"] == "submitit_slurm":
         # A defaults list cannot refer to the launcher, which Hydra chooses later.
-        base = configs.compose([*experiment, "hydra/launcher_defaults=submitit_slurm", *for_hydra])
+        base = configs.compose(*experiment, "hydra/launcher_defaults=submitit_slurm", *for_hydra)
     workers = base.hydra.launcher.get("n_jobs")
     require(workers != 0, "hydra.launcher.n_jobs", workers, "a count, or -1 for every core")
     named = [f"{key}={values}" for key, values in (base.hydra.sweeper.params or {}).items()]
     axes = parse(named, configs, multirun=True)[0] | axes
-
-    composer = _Composer(configs, experiment, data)
     for key in axes:
-        if not (key in (*KEYS, "data", "model") or key.startswith("model.") or is_text(key)):
-            raise unknown_setting(key, [*KEYS, "data", "model", "experiment"])
-    jobs = []
-    for point in _points(axes):
-        job, settings = composer.job(point)
-        jobs.append(job)
-        if settings.upper_bound:
-            jobs.append(composer.job(point | {"model": "simple", "missing.rate": 0.0})[0])
-    composer.check_used(axes)
+        if not key.startswith("model."):
+            check_known(key, [*KEYS, "experiment"])
+    if (count := math.prod(map(len, axes.values()))) > MOST_JOBS:
+        raise InputError(f"the sweep has {count:,} jobs. Split it into parts of {MOST_JOBS:,}.")
+
+    @cache  # composing takes a tenth of a second, so plain values are set on copies
+    def compose_groups(*choices: tuple[str, str]) -> tuple[str, Any]:
+        config = configs.compose(*experiment, *(configs.choose(*choice) for choice in choices))
+        own = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
+        return config.hydra.runtime.choices["model"], OmegaConf.to_container(own)
+
+    model_keys: set[str] = set()
+
+    def compose_job(point: dict[str, Any]) -> tuple[str, Any]:
+        name, config = deepcopy(compose_groups(*((g, str(point[g])) for g in GROUPS if g in point)))
+        # In a sweep over methods, a setting goes to those that have it.
+        model_keys.update(own := [f"model.{key}" for key in settings_of(name, config["model"])])
+        for key, value in point.items():
+            section, _, setting = key.rpartition(".")
+            if key in (*KEYS, *own) and key not in GROUPS:
+                (config[section] if section else config)[setting] = value
+        if data:
+            config["data"] = _overridden(escaped(asdict(data)), point)
+        if "${" in str(config):
+            with explained():
+                config = OmegaConf.to_container(OmegaConf.create(config), resolve=True)
+        return name, config
+
+    composed = []
+    for values in product(*axes.values()):
+        composed.append(compose_job(point := dict(zip(axes, values, strict=True))))
+        if composed[-1][1]["upper_bound"]:
+            composed.append(compose_job(point | {"model": UPPER_BOUND, "missing.rate": 0.0}))
+    for key in axes:
+        if key.startswith("model."):
+            check_known(key, sorted(model_keys))
+    built: dict[str, Any] = {}
+    jobs, outs = zip(*(_job(name, config, built) for name, config in composed), strict=True)
+    require(len(set(outs)) == 1, "out", sorted(set(outs)), "one folder for the whole sweep")
     if any(job.data.name != "simulated" for job in jobs):  # the path is then meant for the others
-        jobs = [
+        jobs = tuple(
             replace(job, data=DataSettings()) if job.data.name == "simulated" else job
             for job in jobs
-        ]
-    return Request(jobs, Path(settings.out).expanduser(), configs, base)
+        )
+    return Request(list(jobs), Path(outs[0]).expanduser(), configs, base, [c for _, c in composed])
 
 
 def compose_method(
@@ -119,94 +168,27 @@ def compose_method(
     return job.method, job.accelerator
 
 
-def _points(axes: Axes) -> list[dict[str, Any]]:
-    count = 1
-    for values in axes.values():
-        count *= len(values)
-    if count > MOST_JOBS:
-        raise InputError(f"the sweep has {count:,} jobs. Split it into parts of {MOST_JOBS:,}.")
-    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+def _overridden(data: dict[str, Any], point: dict[str, Any]) -> dict[str, Any]:
+    """A column that an option dropped must not come back because an override drops another."""
+    for name, given in data.items():
+        if (value := point.get(f"data.{name}", given)) != given:
+            if isinstance(given, list):
+                value = list(dict.fromkeys([*given, *value]))
+            data[name] = given | value if isinstance(given, dict) else value
+    return data
 
 
-class _Composer:
-    """Hydra composes once for each data set and model. Plain values are then set on copies."""
+def _job(name: str, config: dict[str, Any], built: dict[str, Any]) -> tuple[Job, str]:
+    def once(build: Callable[..., Any], *arguments: Any) -> Any:
+        if repr(arguments) not in built:
+            built[repr(arguments)] = build(*arguments)
+        return built[repr(arguments)]
 
-    def __init__(self, configs: Configs, experiment: list[str], data: DataSettings | None) -> None:
-        self.configs, self.experiment, self.data = configs, experiment, data
-        self.composed: dict[str, tuple[str, dict[str, Any]]] = {}
-        self.methods: dict[str, tuple[Method, dict[str, Any]]] = {}
-        self.typed: dict[str, Any] = {}
-        self.model_keys: set[str] = set()
-
-    def job(self, point: dict[str, Any]) -> tuple[Job, RunSettings]:
-        name, config = self._composed(point)
-        # In a sweep over methods, a setting goes to those that have it.
-        own = {f"model.{key}" for key in settings_of(name, config["model"])}
-        self.model_keys |= own
-        for key, value in point.items():
-            section, dot, setting = key.partition(".")
-            if dot and not is_text(key) and (section != "model" or key in own):
-                config[section][setting] = value
-            elif key in KEYS and not is_text(key):
-                config[key] = value
-
-        model, presets = config.pop("model"), config.pop("preset")
-        parts = {
-            part: self._typed(kind, config.pop(part), f"{part}.") for part, kind in SECTIONS.items()
-        }
-        settings = _with_text(self._typed(RunSettings, config, ""), point, "")
-        check_missing(parts["missing"])
-        if (signature := repr((model, presets))) not in self.methods:
-            self.methods[signature] = build_method(name, model, presets)
-        job = Job(
-            _with_text(self.data or parts["data"], point, "data."),
-            settings.protocol,
-            parts["split"],
-            parts["missing"],
-            name,
-            *self.methods[signature],
-            settings.seeds,
-            parts["trainer"].accelerator,
-            parts["trainer"].tensorboard,
-            settings.keep_patients,
-        )
-        return job, settings
-
-    def check_used(self, axes: Axes) -> None:
-        for key in axes:
-            if key.startswith("model.") and key not in self.model_keys:
-                raise unknown_setting(key, sorted(self.model_keys))
-
-    def _typed(self, kind: type, values: dict[str, Any], prefix: str) -> Any:
-        if (signature := repr((prefix, values))) not in self.typed:
-            self.typed[signature] = typed(kind, values, prefix)
-        return self.typed[signature]
-
-    def _composed(self, point: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-        groups = {group: point[group] for group in ("data", "model") if group in point}
-        if repr(groups) not in self.composed:
-            choices = [self.configs.choose(group, option) for group, option in groups.items()]
-            config = self.configs.compose([*self.experiment, *choices])
-            try:
-                kept = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
-                plain: Any = OmegaConf.to_container(kept, resolve=True)
-            except OmegaConfBaseException as error:
-                raise InputError(first_lines(error)) from None
-            self.composed[repr(groups)] = config.hydra.runtime.choices["model"], plain
-        return deepcopy(self.composed[repr(groups)])
-
-
-def _with_text(settings: Any, point: dict[str, Any], prefix: str) -> Any:
-    text = {
-        name: point[prefix + name]
-        for name in names_of(settings)
-        if is_text(prefix + name) and prefix + name in point
-    }
-    stated = {
-        key.removeprefix(f"{TEXT_TABLE}."): value
-        for key, value in point.items()
-        if key.startswith(f"{TEXT_TABLE}.")
-    }
-    if stated and prefix:
-        text["types"] = text.get("types", settings.types) | stated
-    return replace(settings, **text)
+    data, split, missing, trainer = (
+        once(typed, kind, config[section], f"{section}.") for section, kind in SECTIONS.items()
+    )
+    run = once(typed, RunSettings, {k: config[k] for k in config if k not in (*SECTIONS, "model")})
+    check_missing(missing)
+    method, settings = once(build_method, name, config["model"], run.preset)
+    fixed = run.seeds, trainer.accelerator, trainer.tensorboard, run.keep_patients
+    return Job(data, run.protocol, split, missing, name, method, settings, *fixed), run.out

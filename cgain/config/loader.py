@@ -1,37 +1,41 @@
 """Hydra's view of conf/ and of the user's own config folder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from hydra import version
-from hydra._internal.config_loader_impl import ConfigLoaderImpl
-from hydra._internal.utils import create_config_search_path
-from hydra.core.config_search_path import SearchPathQuery
-from hydra.core.utils import setup_globals
+from hydra import initialize_config_dir
+from hydra.core.config_search_path import ConfigSearchPath
+from hydra.core.global_hydra import GlobalHydra
+from hydra.core.plugins import Plugins
 from hydra.errors import HydraException
+from hydra.plugins.search_path_plugin import SearchPathPlugin
 from hydra.types import RunMode
 from omegaconf import DictConfig
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
+from cgain.config import CONF
 from cgain.errors import InputError, suggestion
 
-PACKAGE = Path(__file__).parents[1]
-# A wheel carries conf/ inside the package; a checkout has it alongside.
-CONF = PACKAGE / "conf" if (PACKAGE / "conf").is_dir() else PACKAGE.parent / "conf"
+
+class UsersFolder(SearchPathPlugin):
+    path: Path | None = None
+
+    def manipulate_search_path(self, search_path: ConfigSearchPath) -> None:
+        if self.path:
+            search_path.append("command-line", f"file://{self.path.absolute()}")
 
 
 class Configs:
     def __init__(self, config_dir: Path | None = None) -> None:
-        version.setbase("1.3")
-        setup_globals()
-        search_path = create_config_search_path(f"file://{CONF}")
         if config_dir:
             _check_config_dir(config_dir)
-            theirs = f"file://{config_dir.absolute()}"
-            search_path.prepend("command-line", theirs, anchor=SearchPathQuery("schema"))
-        self.loader = ConfigLoaderImpl(search_path)
+        UsersFolder.path = config_dir
+        Plugins.instance().register(UsersFolder)
+        with initialize_config_dir(str(CONF), version_base="1.3"):
+            self.loader = GlobalHydra.instance().config_loader()
 
     def choose(self, group: str, option: Any) -> str:
         """The override that selects an option, once it is known to exist."""
@@ -45,11 +49,9 @@ class Configs:
             )
         return f"{group}={option}"
 
-    def compose(self, overrides: Sequence[str]) -> DictConfig:
-        try:
+    def compose(self, *overrides: str) -> DictConfig:
+        with explained():
             return self.loader.load_configuration("config", list(overrides), RunMode.MULTIRUN)
-        except (HydraException, OmegaConfBaseException, YAMLError) as error:
-            raise InputError(first_lines(error.__cause__ or error)) from None
 
 
 def _check_config_dir(folder: Path) -> None:
@@ -61,7 +63,12 @@ def _check_config_dir(folder: Path) -> None:
             raise InputError(f"{theirs} has the name of one of cgain's own configs. Rename it.")
 
 
-def first_lines(error: BaseException) -> str:
-    """A library's message, without the search paths and object types that follow it."""
-    lines = str(error).strip().partition("\n\n")[0].splitlines()
-    return " ".join(line.strip() for line in lines if not line.startswith("    "))
+@contextmanager
+def explained(subject: str = "") -> Iterator[None]:
+    """Hydra's errors as bad input, without the search paths and object types that follow them."""
+    try:
+        yield
+    except (HydraException, OmegaConfBaseException, YAMLError) as error:
+        lines = str(error.__cause__ or error).strip().partition("\n\n")[0].splitlines()
+        reason = " ".join(line.strip() for line in lines if not line.startswith("    "))
+        raise InputError(subject + reason) from None

@@ -1,27 +1,22 @@
 """Arrays that are slow to compute, kept on disk between jobs and runs.
 
-An entry is a SHA-256 followed by an .npz file. The cache only ever saves time: an entry that is
-damaged is computed again, and a folder that cannot be written is done without.
+The cache only ever saves time: an entry that is damaged is computed again, and a folder that cannot
+be written is done without.
 """
 
-import hashlib
-import io
 import os
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from platformdirs import user_cache_path
 
 from cgain.atomic import write_atomically
-
-Arrays = dict[str, Any]
+from cgain.sealed import Arrays, DamagedError, checksum, json_array, seal, unseal
 
 MAX_BYTES = 2**30
 _SUFFIX = ".cgain-cache"
-_CHECKSUM_BYTES = 32
 
 
 def cache_folder() -> Path:
@@ -45,40 +40,22 @@ def cached(kind: str, inputs: Iterable[object], compute: Callable[[], Arrays]) -
         if (arrays := _read(path)) is None:
             arrays = compute()
             with suppress(OSError):
-                _write(path, arrays)
+                write_atomically(path, seal(arrays), locked=True)
                 _evict_least_used(path.parent)
         return arrays
 
 
 def _digest(inputs: Iterable[object]) -> str:
-    digest = hashlib.sha256()
-    for item in inputs:
-        if isinstance(item, np.ndarray):
-            digest.update(repr((item.dtype, item.shape)).encode())
-            digest.update(item.tobytes())
-        else:
-            digest.update(repr(item).encode() + b"\0")
-    return digest.hexdigest()[:32]
+    arrays = (item if isinstance(item, np.ndarray) else json_array(item) for item in inputs)
+    return checksum({str(place): array for place, array in enumerate(arrays)}).hex()[:32]
 
 
 def _read(path: Path) -> Arrays | None:
-    try:
-        with path.open("rb") as entry:
-            checksum, content = entry.read(_CHECKSUM_BYTES), entry.read()
-    except OSError:
-        return None
-    if hashlib.sha256(content).digest() != checksum:
-        return None
-    with suppress(OSError):
+    arrays = None
+    with suppress(OSError, DamagedError):
+        arrays = unseal(path.read_bytes())
         os.utime(path)  # marks it as recently used
-    return dict(np.load(io.BytesIO(content)))
-
-
-def _write(path: Path, arrays: Arrays) -> None:
-    content = io.BytesIO()
-    np.savez(content, **arrays)
-    entry = hashlib.sha256(content.getbuffer()).digest() + content.getvalue()
-    write_atomically(path, entry, locked=True)
+    return arrays
 
 
 def _evict_least_used(folder: Path) -> None:

@@ -1,10 +1,6 @@
 """A table of patients with one binary outcome."""
 
-import hashlib
 from dataclasses import dataclass, field
-from functools import cached_property
-
-import numpy as np
 
 from cgain.schema import Flags, Indices, Schema, Values
 
@@ -40,13 +36,3 @@ class Cohort:
     time: Grouping | None = None  # its labels run from the earliest to the latest
     scores: dict[str, Values] = field(default_factory=dict)  # existing scores to compare with
     subgroups: tuple[Grouping, ...] = ()
-
-    @cached_property
-    def digest(self) -> str:
-        """A hash of everything that a result, or its report, depends on."""
-        digest = hashlib.sha256(
-            repr((self.schema, self.target, self.positive, self.steps)).encode()
-        )
-        for array in (self.values, self.outcome, self.groups, self.hideable):
-            digest.update(b"-" if array is None else np.ascontiguousarray(array).data)
-        return digest.hexdigest()

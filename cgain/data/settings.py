@@ -1,4 +1,4 @@
-"""The settings that decide which rows and gaps a method meets."""
+"""The settings that say which data to read, and how."""
 
 from dataclasses import dataclass, field
 
@@ -15,17 +15,3 @@ class DataSettings:
     missing_codes: list[str] = field(default_factory=list)
     decimal: str | None = None  # "." or ","; None works it out, or asks
     sheet: str | None = None  # of a workbook; None is the one that has the columns
-
-
-@dataclass
-class SplitSettings:
-    folds: int = 5  # 1 is a single 80/10/10 split
-    seed: int = 0
-    min_importance: float = 0.0  # keep features whose forest importance is above this
-
-
-@dataclass
-class MissingSettings:
-    rate: float = 0.0
-    mechanism: str = "mcar"
-    seed: int = 0

@@ -3,7 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from cgain.data.settings import DataSettings, MissingSettings, SplitSettings
+from cgain.data.settings import DataSettings
+from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.methods.interface import Method
 from cgain.store.run import Plan, key_of
 
@@ -28,7 +29,7 @@ class Job:
     def plan(self, data_hash: str, command: str) -> Plan:
         settings = {
             "data": self.data.name,
-            "data_hash": data_hash[:16],
+            "data_hash": data_hash,
             "protocol": self.protocol,
             "model": self.model,
             "mechanism": self.missing.mechanism,

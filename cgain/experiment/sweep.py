@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from cgain.data.cohort import Cohort
 from cgain.errors import InputError
 from cgain.experiment.job import Job
+from cgain.experiment.migration import adopt_old_runs
 from cgain.experiment.progress import displayed, forget
-from cgain.experiment.worker import Failure, Worker, cohort_for, seeds_done
+from cgain.experiment.worker import Failure, Read, Worker, cohort_for, seeds_done
 from cgain.store.folder import Store
 from cgain.store.run import Contents, Plan
 
@@ -61,29 +63,30 @@ class Sweep:
 
 
 def plan_sweep(
-    jobs: Sequence[Job], out: Path, command: str, introduce: Callable[[Cohort], None]
+    jobs: Sequence[Job], out: Path, command: str, read: Read, introduce: Callable[[Cohort], None]
 ) -> Sweep:
-    """Reads each cohort and raises for any bad input, before anything is written or trained."""
+    """Reads each cohort and raises for any bad input, before anything is trained."""
     for place in (out, *out.parents):
         if place.exists() and not place.is_dir():
             raise InputError(f"{place} is a file. Results need a folder.")
     store = Store(out)
-    keys, introduced, checked = set(), set(), set()
+    keys, checked = set(), set()
     pending: dict[str, tuple[Job, Plan]] = {}
     most_cells = 0
-    for job in sorted(jobs, key=lambda job: (repr(job.data), job.seeds)):
-        cohort = cohort_for(job.data)
-        if cohort.digest not in introduced:
-            introduced.add(cohort.digest)
-            introduce(cohort)
-        plan = job.plan(cohort.digest, command)
-        keys.add(plan.key)
-        if seeds_done(job, store.find(plan.key)) < job.seeds:
-            pending[plan.key] = job, plan
-            most_cells = max(most_cells, cohort.values.size * job.split.folds)
-            if (rows := (cohort.digest, job.protocol, repr(job.split))) not in checked:
-                checked.add(rows)
-                _check(job, cohort)
+    in_order = sorted(jobs, key=lambda job: (repr(job.data), job.seeds))
+    for data, its_jobs in groupby(in_order, lambda job: job.data):
+        cohort, data_hash = cohort_for(data, read)
+        introduce(cohort)
+        adopt_old_runs(store, cohort, data_hash)
+        for job in its_jobs:
+            plan = job.plan(data_hash, command)
+            keys.add(plan.key)
+            if seeds_done(job, store.find(plan.key)) < job.seeds:
+                pending[plan.key] = job, plan
+                most_cells = max(most_cells, cohort.values.size * job.split.folds)
+                if (rows := (data_hash, job.protocol, repr(job.split))) not in checked:
+                    checked.add(rows)
+                    _check(job, cohort)
     longest_first = sorted(pending.values(), key=lambda pair: -pair[0].method.effort)
     return Sweep(store, keys, longest_first, most_cells)
 

@@ -1,11 +1,13 @@
 """What a launcher runs for each job, in this process or another."""
 
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from cgain.data.cohort import Cohort
+from cgain.data.digest import data_hash
 from cgain.data.settings import DataSettings
 from cgain.data.sources.load import load_cohort
 from cgain.errors import InputError, TrainingError, file_trouble
@@ -17,7 +19,8 @@ from cgain.store.folder import Store
 from cgain.store.run import Plan, Run
 from cgain.training.context import Context
 
-_loaded: dict[str, Cohort] = {}
+Read = Callable[[DataSettings], Cohort]
+_loaded: dict[str, tuple[Cohort, str]] = {}
 
 
 @dataclass(frozen=True)
@@ -27,13 +30,17 @@ class Failure:
     bad_input: bool = False
 
 
-def cohort_for(settings: DataSettings) -> Cohort:
-    """Workers read the data themselves: a launcher may leave what it is sent on the disk."""
+def cohort_for(settings: DataSettings, read: Read | None = None) -> tuple[Cohort, str]:
+    """The cohort and its hash: the last ones if they are current, unless `read` is given.
+
+    Workers read the data themselves: a launcher may leave what it is sent on the disk.
+    """
     path = Path(settings.path or "").expanduser()
     key = repr((settings, path.is_file() and path.stat().st_mtime_ns))
-    if key not in _loaded:
+    if read or key not in _loaded:
         _loaded.clear()
-        _loaded[key] = load_cohort(settings)
+        cohort = (read or load_cohort)(settings)
+        _loaded[key] = cohort, data_hash(cohort)
     return _loaded[key]
 
 
@@ -79,16 +86,18 @@ class Worker:
 
         from cgain.experiment.evaluation import evaluate, joined
 
-        cohort = cohort_for(job.data)
-        if job.plan(cohort.digest, plan.command).key != plan.key:
+        cohort, current = cohort_for(job.data)
+        if current != plan.settings["data_hash"]:
             raise InputError(f"{job.data.path} changed during the sweep. Run the command again.")
-        shown = ("data", "protocol", "model", "mechanism", "rate")
         context = Context(
             accelerator=job.accelerator,
             log_dir=self.out / "tensorboard" / f"{job.label}_{plan.key[:6]}"
             if job.tensorboard
             else None,
-            hparams={name: plan.settings[name] for name in shown},
+            hparams={
+                name: value if isinstance(value, int | float) else str(value)
+                for name, value in plan.settings.items()
+            },
             progress=reporter.report,
         )
         seeds = range(done, max(job.seeds, len(earlier.scores) if earlier else 0))

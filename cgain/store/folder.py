@@ -2,16 +2,17 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from filelock import FileLock
 
 from cgain.atomic import write_atomically
 from cgain.errors import InputError
+from cgain.sealed import DamagedError
 from cgain.store.results_csv import results_csv
 from cgain.store.run import Contents, Plan, Run, Unfinished, key_of
-from cgain.store.run_file import FORMAT, DamagedError, decode, encode
+from cgain.store.run_file import FORMAT, decode, decode_plan, encode
 from cgain.store.variants import IDENTITY
 
 
@@ -56,7 +57,7 @@ class Store:
     def read(self) -> Contents:
         if not self.runs.is_dir():
             raise InputError(f"{self.path} is not a results folder: it has no runs/ in it.")
-        keys = sorted({path.stem for path in self.runs.glob("[!.]*.*")})
+        keys = self._keys()
         runs = [run for key in keys if (run := self.find(key))]
         runs.sort(key=lambda run: [run.plan.settings[name] for name in IDENTITY])
         return Contents(runs, [state for key in keys if (state := self.unfinished(key))])
@@ -80,13 +81,31 @@ class Store:
         with self.lock("results"):  # or a slower sweep could replace it with an older one
             write_atomically(self.path / "results.csv", results_csv(self.read().runs), locked=True)
 
+    def rekey(self, old_hash: str, new_hash: str) -> None:
+        """Move all that is stored of one data set to a new hash. A kill halfway loses nothing."""
+        for key in self._keys():
+            run, (asked, failure) = self.find(key), self._announced(key)
+            if (plan := asked or (run and run.plan)) and plan.settings["data_hash"] == old_hash:
+                settings = plan.settings | {"data_hash": new_hash}
+                plan = replace(plan, key=key_of(settings), settings=settings)
+                with self.lock(plan.key):
+                    if not (present := self.find(plan.key)):
+                        self.announce(plan, failure)
+                    if run and len(run.scores) > len(present.scores if present else []):
+                        self.save(replace(run, plan=plan))
+                    (self.runs / f"{key}.json").unlink(missing_ok=True)
+                    self._file(key).unlink(missing_ok=True)
+
+    def _keys(self) -> list[str]:
+        return sorted({path.stem for path in self.runs.glob("[!.]*.*")})
+
     def _announced(self, key: str) -> tuple[Plan | None, str | None]:
         """What was asked for and why it failed, unless that record is absent or damaged."""
         with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
             record = json.loads((self.runs / f"{key}.json").read_bytes())
             plan = Plan(**record["plan"])
             if plan.key == key == key_of(plan.settings) and isinstance(plan.seeds, int):
-                return plan, record["failure"]
+                return decode_plan(record["plan"], record["format"]), record["failure"]
         return None, None
 
     def _file(self, key: str) -> Path:

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from cgain.store.run import Run
 from cgain.store.variants import IDENTITY, variants
 
-METRICS = ("auroc", "macro_f1", "auprc", "brier")
-
 
 def results_csv(runs: Sequence[Run]) -> bytes:
     further = variants([run.plan for run in runs])
@@ -17,8 +15,7 @@ def results_csv(runs: Sequence[Run]) -> bytes:
         for run, own in zip(runs, further, strict=True)
         for seed, scores in enumerate(run.scores)
     ]
-    columns = [*IDENTITY, "seed", *METRICS]
-    columns += [name for run in runs for name in run.scores[0]]
+    columns = [*IDENTITY, "seed", *(name for run in runs for name in run.scores[0])]
     columns += sorted({name for own in further for name in own})
     text = io.StringIO()
     writer = csv.DictWriter(text, list(dict.fromkeys(columns)), lineterminator="\n")

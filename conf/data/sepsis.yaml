@@ -1,6 +1,5 @@
 # @package _global_
-defaults:
-  - /preset@preset: sepsis
+preset: sepsis
 data:
   name: sepsis
 split:

@@ -1,5 +1,4 @@
 # @package _global_
-defaults:
-  - /preset@preset: ucsf
+preset: ucsf
 data:
   name: simulated

@@ -5,10 +5,13 @@ import csv
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from sklearn.metrics import average_precision_score, brier_score_loss, f1_score, roc_auc_score
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from tensorboard.plugins.hparams import metadata
 
 from cgain.cli.main import exit_status
-from cgain.config.loader import CONF
+from cgain.config import CONF
 from cgain.store.folder import Store
 
 QUICK = ["seeds=1", "split.folds=2", "hydra.launcher.n_jobs=1"]
@@ -140,3 +143,52 @@ def test_classifier_gain_does_not_collapse_on_real_sepsis(tmp_path, shared_data)
     data = ["data=sepsis", f"data.path={shared_data / 'physionet2019.tar.xz'}", "split.folds=1"]
     assert sweep(tmp_path, *data, "model.epochs=6", "model.learning_rates=0.002") == 0
     assert results(tmp_path).auroc[0] > 0.66
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "_target_: sklearn.pipeline.make_pipeline\n_args_: [{SCALER}, {CLASSIFIER}]",
+        "_target_: sklearn.pipeline.Pipeline\nsteps: [[scale, {SCALER}], [classify, {CLASSIFIER}]]",
+    ],
+)
+def test_a_pipeline_of_a_scaler_and_a_classifier_takes_gaps(tmp_path, text):
+    text = text.replace("SCALER", "_target_: sklearn.preprocessing.StandardScaler")
+    text = text.replace("CLASSIFIER", "_target_: sklearn.linear_model.LogisticRegression")
+    (tmp_path / "model").mkdir()
+    (tmp_path / "model/mine.yaml").write_text(text)
+    data = write_table(tmp_path / "t.csv", signal=3, rows=300, columns=4)
+    assert sweep(tmp_path, *data, "--config-dir", str(tmp_path), "model=mine") == 0
+    assert results(tmp_path).auroc[0] > 0.85
+
+
+def test_tensorboard_tells_settings_apart_and_shows_them(tmp_path):
+    data = write_table(tmp_path / "t.csv", signal=1, rows=100, columns=3)
+    grid = ["model.alpha=1,100", "model.epochs=1", "model.learning_rates=0.01", "split.folds=1"]
+    assert sweep(tmp_path, *data, *grid) == 0
+    rows = {}
+    for path in tmp_path.rglob("events.*"):
+        log = EventAccumulator(str(path)).Reload()
+        content = log.PluginTagToContent("hparams")[metadata.SESSION_START_INFO_TAG]
+        session = metadata.parse_session_start_info_plugin_data(content)
+        rows[session.group_name] = session.hparams["model.alpha"].number_value
+    assert sorted(rows.values()) == [1, 100]
+
+
+def test_cfg_prints_each_jobs_config_and_runs_nothing(tmp_path, capsys):
+    assert sweep(tmp_path / "out", "--cfg", "job", "model=gain", "missing.rate=0.2,0.5") == 0
+    shown = list(yaml.safe_load_all(capsys.readouterr().out))
+    assert [(job["missing"]["rate"], job["model"]["alpha"]) for job in shown] == [
+        (0.2, 5),
+        (0.5, 5),
+    ]
+    assert not (tmp_path / "out").exists()
+
+
+def test_compare_shows_and_repeats_the_reading_that_it_used(tmp_path, capsys):
+    write_table(tmp_path / "t.csv", signal=1, rows=100, columns=3)
+    words = ["compare", str(tmp_path / "t.csv"), "--target", "y", "--out", str(tmp_path / "out")]
+    assert exit_status([*words, *QUICK, "model=logistic", "data.drop=[x1]"]) == 0
+    shown = capsys.readouterr().out
+    assert "2 features" in shown
+    assert "--drop x1" in shown

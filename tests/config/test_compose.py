@@ -1,14 +1,23 @@
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
+from cgain.config import CONF
 from cgain.config.compose import compose_method, compose_sweep
-from cgain.config.loader import CONF
+from cgain.data.cohort import Cohort, Grouping
+from cgain.data.digest import data_hash
+from cgain.data.settings import DataSettings
 from cgain.errors import InputError
+from cgain.schema import Column
 
 PAPER = {"simple", "mice", "gain", "classifier_gain"}
 RATES = [0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5]
+VALUES, OUTCOME = np.array([[1.0], [np.nan], [3.0]]), np.array([True, False, True])
+COHORT = Cohort("table", (Column("age"),), VALUES, OUTCOME, "died", (("rows", 3),))
+WARDS = Grouping("ward", ("a", "b"), np.array([0, 1, 1]))
 
 
 def jobs(*overrides, **options):
@@ -64,7 +73,9 @@ def test_a_range_names_exact_rates():
     assert [job.missing.rate for job in jobs("missing.rate=range(0.2,0.51,0.05)")] == RATES
 
 
-@pytest.mark.parametrize("text", ["007", "Yes", "a, b (1) [x]=#é", "${oc.env:HOME}", "null"])
+@pytest.mark.parametrize(
+    "text", ["007", "Yes", "a, b (1) [x]=#é", "${oc.env:HOME}", "null", "???", r"\${a"]
+)
 def test_users_text_stays_text(text):
     keys = ("data.path", "data.target", "data.positive", "data.drop", "out")
     request = compose_sweep(["data=table", *(f"{key}={text}" for key in keys)], multirun=True)
@@ -143,3 +154,62 @@ def test_a_users_config_yaml_is_not_passed_over_in_silence(tmp_path):
     (tmp_path / "config.yaml").write_text("seeds: 2")
     with pytest.raises(InputError, match="Rename"):
         jobs(config_dir=tmp_path)
+
+
+def with_model(folder, text):
+    (folder / "model").mkdir(exist_ok=True)
+    (folder / "model/mine.yaml").write_text(text)
+    return folder
+
+
+def test_an_interpolation_follows_each_job(tmp_path):
+    mine = with_model(tmp_path, "defaults: [classifier_gain]\nwithheld: ${missing.rate}")
+    found = jobs("model=mine", "missing.rate=0.2,0.5", config_dir=mine)
+    assert [(job.method.withheld, job.method.alpha) for job in found] == [(0.2, 5), (0.5, 5)]
+
+
+def test_an_empty_subclass_keeps_appendix_b_and_is_stored_apart(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "my_variant.py").write_text(
+        "from cgain.methods.registry import METHODS\nclass Variant(METHODS['gain']): pass"
+    )
+    (parent,) = jobs("model=mine", config_dir=with_model(tmp_path, "defaults: [gain]"))
+    (child,) = jobs("model=mine", config_dir=with_model(tmp_path, "_target_: my_variant.Variant"))
+    assert vars(child.method) == vars(parent.method)
+    assert (child.method.imputer_epochs, child.method.alpha) == (50, 5)
+    assert child.plan("0", "").key != parent.plan("0", "").key
+
+
+def test_a_path_of_the_first_release_gets_its_upgrade_step(tmp_path):
+    mine = with_model(tmp_path, "_target_: cgain.methods.gain.GAINMethod")
+    with pytest.raises(InputError, match=r"Replace that line with `defaults: \[gain\]`"):
+        jobs("model=mine", config_dir=mine)
+
+
+def test_the_key_of_a_stored_run_is_pinned():
+    (job,) = jobs("model=simple")
+    plan = job.plan(data_hash(COHORT), "")
+    assert plan.settings["model.method"] == "simple"
+    assert plan.key == "2577f7d336825d438a00"
+
+
+@pytest.mark.parametrize(
+    ("change", "same"),
+    [
+        ({"steps": (("reworded", 3), ("and one more", 3)), "source": "b.csv"}, True),
+        ({"values": np.array([[1.0], [-np.nan], [3.0]])}, True),
+        ({"values": np.array([[1.0], [np.nan], [4.0]])}, False),
+        ({"site": WARDS}, False),
+        ({"time": WARDS}, False),
+        ({"subgroups": (WARDS,)}, False),
+        ({"scores": {"sofa": np.arange(3.0)}}, False),
+    ],
+)
+def test_the_hash_follows_the_data_and_not_its_wording(change, same):
+    assert (data_hash(replace(COHORT, **change)) == data_hash(COHORT)) == same
+
+
+def test_an_override_adds_to_the_columns_that_options_dropped():
+    given = DataSettings("table", "${a}.csv", "y", drop=["mrn"], missing_codes=["???"])
+    (job,) = jobs("data=table", "data.drop=[late]", "data.target=z", data=given)
+    assert job.data == replace(given, target="z", drop=["mrn", "late"])

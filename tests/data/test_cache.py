@@ -76,13 +76,13 @@ def test_the_least_used_entry_makes_room_and_other_files_stay(folder, monkeypatc
 
 
 PROGRAM = """
-import sys
+import sys, numpy
 from cgain.data.cache import cached
 
 def compute():
     print("computing", flush=True)
     sys.stdin.read()
-    return {"answer": 42}
+    return {"answer": numpy.array(42)}
 
 print("asking", flush=True)
 print(cached("test", (), compute)["answer"])

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from cgain.config import CONF
 from cgain.config.compose import compose_sweep
-from cgain.config.loader import CONF
 from cgain.data.cohort import Cohort
-from cgain.data.settings import MissingSettings, SplitSettings
 from cgain.data.splitting.protocols import make_folds
+from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.methods.interface import Task
 from cgain.schema import Column
 from cgain.training.context import Context

@@ -6,9 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cgain.errors import InputError
+from cgain.sealed import DamagedError
 from cgain.store import run_file
 from cgain.store.folder import Store
-from cgain.store.run_file import DamagedError, decode, encode
+from cgain.store.run_file import decode, encode
 
 FIXTURE = Path(__file__).with_name("format1")
 STORED = FIXTURE / "runs/8428c3338e31401a9f60.safetensors"

@@ -12,6 +12,7 @@ from cgain.cli.main import exit_status
 from cgain.store.folder import Store
 
 FIXTURE = Path(__file__).with_name("format1")
+ON_TABLE = FIXTURE.with_name("format1_table")
 
 
 @pytest.fixture
@@ -52,3 +53,30 @@ def test_the_report_is_written(folder):
     assert "83.6 ± 1.2" in page  # Classifier-GAIN's AUROCs of 0.8443 and 0.8277
     assert "training diverged" in page
     assert any(folder.glob("figures/*.png"))
+
+
+def sweep_on_table(folder, out, first_x="0.5"):
+    """The table and sweep from which 0.1.0 wrote format1_table/, where `gain` diverged."""
+    rows = [f"{row * 7 % 13}.5,{'abc'[row % 3]},{row % 2}\n" for row in range(1, 60)]
+    (folder / "t.csv").write_text(f"x,ward,y\n{first_x},a,0\n" + "".join(rows))
+    data = ["data=table", f"data.path={folder / 't.csv'}", "data.target=y", "split.folds=2"]
+    models = ["model=logistic,simple,classifier_gain", "model.epochs=1", "seeds=1"]
+    return exit_status(["-m", *data, *models, "hydra.launcher.n_jobs=1", f"out={out}"])
+
+
+def test_the_same_sweep_trains_nothing_and_keeps_every_score(tmp_path, capsys):
+    out = shutil.copytree(ON_TABLE, tmp_path / "out")
+    assert sweep_on_table(tmp_path, out) == 0
+    assert "3 of 3 jobs are already done" in capsys.readouterr().err
+    assert (out / "results.csv").read_text() == (ON_TABLE / "results.csv").read_text()
+    after = Store(out).read()
+    assert [state.state for state in after.unfinished] == ["failed"]
+    assert len({each.plan.settings["data_hash"] for each in after.runs + after.unfinished}) == 1
+
+
+def test_runs_on_other_data_are_not_adopted(tmp_path, capsys):
+    out = shutil.copytree(ON_TABLE, tmp_path / "out")
+    assert sweep_on_table(tmp_path, out, first_x="1.5") == 0
+    assert "0 of 3 jobs are already done" in capsys.readouterr().err
+    for old in (ON_TABLE / "runs").iterdir():
+        assert (out / "runs" / old.name).read_bytes() == old.read_bytes()

@@ -2,10 +2,11 @@
 
 import argparse
 import shlex
-import sys
+from dataclasses import replace
 from pathlib import Path
 
 from cgain.cli.table_options import add_cohort_options, data_settings
+from cgain.data.settings import DataSettings
 from cgain.experiment.processes import use_one_thread
 
 
@@ -32,30 +33,32 @@ def run(arguments: argparse.Namespace) -> int:
     use_one_thread()
     from cgain.cli.overview import overview
     from cgain.cli.sweep import run_sweep
+    from cgain.config.compose import compose_sweep
+    from cgain.data.sources.simulated import mark_if_simulated
     from cgain.data.sources.table import read_table_cohort
     from cgain.tables.wording import COMMAND
 
-    data = data_settings(arguments)
-    print(overview(read_table_cohort(data, COMMAND)), flush=True)
-    status = run_sweep(
-        ["experiment=compare", *arguments.overrides],
-        data=data,
-        out=arguments.out,
-        command=shlex.join(["cgain", *sys.argv[1:]]),
-        for_analyst=True,
-        config_dir=arguments.config_dir,
+    overrides = ["experiment=compare", *arguments.overrides]
+    request = compose_sweep(overrides, True, arguments.config_dir, data_settings(arguments))
+    outcome = run_sweep(
+        replace(request, out=arguments.out),
+        read=lambda data: mark_if_simulated(read_table_cohort(data, COMMAND)),
+        introduce=lambda cohort: print(overview(cohort), flush=True),
+        report=True,
     )
-    if not status:
+    if not outcome.status:
         print("\nTo save Classifier-GAIN+ (or add --model classifier_gain, gain or simple):")
-        print(f"  {_fit_command(arguments)}")
-    return status
+        print(f"  {_fit_command(outcome.jobs[0].data)}")
+    return outcome.status
 
 
-def _fit_command(arguments: argparse.Namespace) -> str:
+def _fit_command(data: DataSettings) -> str:
     """`cgain fit`, reading the table just as this command did."""
-    words = ["cgain", "fit", arguments.file]
+    types = [f"{column}={kind}" for column, kind in data.types.items()]
+    options = vars(data) | {"type": types, "missing": data.missing_codes}
+    words = ["cgain", "fit", str(data.path)]
     for name in ("target", "positive", "id", "drop", "type", "missing", "decimal", "sheet"):
-        given = getattr(arguments, name)
+        given = options[name]
         for value in [given] if isinstance(given, str) else given or []:
             words += [f"--{name}={value}"] if value.startswith("-") else [f"--{name}", value]
     return shlex.join([*words, "--out", "model.cgain"])

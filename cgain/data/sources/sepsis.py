@@ -1,5 +1,6 @@
 """The sepsis cohort: each patient's first values in the first six hours, and the outcome."""
 
+import json
 import os
 import time
 from collections.abc import Iterable, Iterator
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cgain.data.cache import Arrays, cached
+from cgain.data.cache import cached
 from cgain.data.cohort import Cohort
 from cgain.data.sources.sepsis_format import (
     CLINICAL,
@@ -21,6 +22,7 @@ from cgain.data.sources.sepsis_format import (
 )
 from cgain.errors import InputError
 from cgain.schema import Indices, Values
+from cgain.sealed import Arrays, json_array
 
 if TYPE_CHECKING:
     from cgain.data.sources.sepsis_files import Records
@@ -54,9 +56,9 @@ def load_sepsis(path: Path) -> Cohort:
         target=LABEL,
         steps=(
             ("patients in the files", int(table["patients_read"])),
-            ("with a vital sign or laboratory value in the first six hours", len(table["ids"])),
+            ("with a vital sign or laboratory value in the first six hours", len(table["values"])),
         ),
-        ids=tuple(table["ids"].tolist()),
+        ids=tuple(json.loads(table["ids"].tobytes())),
         hideable=np.isin(FEATURES, CLINICAL),
         source=path.resolve().name,
     )
@@ -129,7 +131,7 @@ def _build_table(path: Path, batches: Iterable["Records"]) -> Arrays:
     return {
         "values": values[kept],
         "outcome": septic[kept],
-        "ids": ids[kept],
+        "ids": json_array(ids[kept].tolist()),
         "patients_read": np.array(len(ids)),
     }
 

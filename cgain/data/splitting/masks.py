@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cgain.data.settings import MissingSettings
+from cgain.data.splitting.settings import MissingSettings
 from cgain.errors import InputError, suggestion
 from cgain.schema import Flags, Values
 

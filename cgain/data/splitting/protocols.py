@@ -11,11 +11,11 @@ from dataclasses import replace
 import numpy as np
 
 from cgain.data.cohort import Cohort
-from cgain.data.settings import MissingSettings, SplitSettings
 from cgain.data.splitting.fold import Fold, Part
 from cgain.data.splitting.knn import complete
 from cgain.data.splitting.masks import check_missing, plan_hiding
 from cgain.data.splitting.selection import select_features
+from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.data.splitting.smote import synthesise
 from cgain.data.splitting.splits import assign_folds, hold_out, patients_by_class
 from cgain.errors import InputError, suggestion

@@ -41,16 +41,23 @@ class ScikitClassifierMethod(Method):
 
     def _learn(self, train: Rows, _: Rows, seed: int) -> tuple[Any, dict[str, float]]:
         from sklearn.base import clone
-        from sklearn.impute import SimpleImputer
-        from sklearn.pipeline import Pipeline, make_pipeline
-        from sklearn.utils import get_tags
 
         classifier = clone(self.estimator)
         classifier.set_params(**dict.fromkeys(unseeded(classifier), seed))
-        first = classifier[0] if isinstance(classifier, Pipeline) else classifier
-        if not get_tags(first).input_tags.allow_nan:
-            classifier = make_pipeline(SimpleImputer(add_indicator=True), classifier)
-        return classifier.fit(train.features, train.outcome), {}
+        return _taking_gaps(classifier).fit(train.features, train.outcome), {}
+
+
+def _taking_gaps(step: Any) -> Any:
+    """An imputer goes before each step that refuses gaps. If none are left, it changes nothing."""
+    from sklearn.impute import SimpleImputer
+    from sklearn.pipeline import Pipeline, make_pipeline
+    from sklearn.utils import get_tags
+
+    if isinstance(step, Pipeline):
+        return step.set_params(steps=[(name, _taking_gaps(each)) for name, each in step.steps])
+    if step in (None, "passthrough") or get_tags(step).input_tags.allow_nan:
+        return step
+    return make_pipeline(SimpleImputer(add_indicator=True), step)
 
 
 def unseeded(estimator: Any) -> list[str]:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from cgain.data.digest import data_hash
 from cgain.data.sources import sepsis_files
 from cgain.data.sources.sepsis import load_sepsis
 from cgain.data.sources.sepsis_format import CLINICAL, FEATURES
@@ -66,7 +67,7 @@ def test_an_archive_gives_the_same_table(folder, tmp_path, form):
     (folder / "training_setA" / "._p000001.psv").write_bytes(b"\0\5macOS")
     (folder / "training_setA" / "index.html").write_text("<html>")
     archive = tmp_path / shutil.make_archive(tmp_path / "all", form, folder)
-    assert load_sepsis(archive).digest == load_sepsis(folder).digest
+    assert data_hash(load_sepsis(archive)) == data_hash(load_sepsis(folder))
 
 
 def test_kaggles_csv_gives_the_same_table_in_any_order(pristine, hourly, tmp_path, monkeypatch):
@@ -77,14 +78,14 @@ def test_kaggles_csv_gives_the_same_table_in_any_order(pristine, hourly, tmp_pat
     with zipfile.ZipFile(tmp_path / "archive.zip", "w") as archive:
         archive.write(path, path.name)
     forms = pristine, path, packed, tmp_path, tmp_path / "archive.zip"
-    assert len({load_sepsis(form).digest for form in forms}) == 1
+    assert len({data_hash(load_sepsis(form)) for form in forms}) == 1
 
 
 def test_line_ends_and_column_order_may_differ_between_files(folder, pristine):
     one, other = sorted((folder / "training_setA").iterdir())[5:7]
     one.write_bytes(b"\xef\xbb\xbf" + one.read_bytes().replace(b"\n", b"\r\n").rstrip())
     pd.read_csv(other, sep="|").iloc[:, ::-1].to_csv(other, sep="|", index=False)
-    assert load_sepsis(folder).digest == load_sepsis(pristine).digest
+    assert data_hash(load_sepsis(folder)) == data_hash(load_sepsis(pristine))
 
 
 @pytest.mark.parametrize(
@@ -168,10 +169,11 @@ def test_an_edit_that_keeps_size_and_date_is_noticed(folder):
 
 
 def test_a_cached_table_needs_no_heavy_import(folder):
-    digest = load_sepsis(folder).digest
+    digest = data_hash(load_sepsis(folder))
     program = (
         "import sys, cgain.data.splitting.protocols; from cgain.data.sources.load import *;"
-        "print(load_cohort(DataSettings('sepsis', sys.argv[1])).digest,"
+        "from cgain.data.digest import data_hash;"
+        "print(data_hash(load_cohort(DataSettings('sepsis', sys.argv[1]))),"
         "*{'pandas', 'sklearn', 'pyarrow', 'scipy', 'torch'} & set(sys.modules))"
     )
     shown = subprocess.check_output([sys.executable, "-c", program, folder], text=True)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from cgain.cli.commands import simulate
+from cgain.data.digest import data_hash
 from cgain.data.settings import DataSettings
 from cgain.data.sources.appendix import SCHEMA
 from cgain.data.sources.load import load_cohort
@@ -63,7 +64,7 @@ def test_no_misprint_separates_the_classes(table):
 def test_the_default_source_is_marked_and_repeatable():
     cohort = load_cohort(DataSettings())
     assert cohort.simulated
-    assert cohort.digest == simulate_cohort().digest != simulate_cohort(1).digest
+    assert data_hash(cohort) == data_hash(simulate_cohort()) != data_hash(simulate_cohort(1))
 
 
 def test_the_csv_holds_the_cohort_and_overwrites_nothing(tmp_path, table):

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cgain.data.settings import MissingSettings
 from cgain.data.splitting.masks import MECHANISMS, plan_hiding
+from cgain.data.splitting.settings import MissingSettings
 from cgain.errors import InputError
 
 VALUES = np.random.default_rng(0).normal(size=(5000, 10))

@@ -8,11 +8,11 @@ from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from cgain.data.cohort import Cohort
-from cgain.data.settings import MissingSettings, SplitSettings
 from cgain.data.sources.sepsis import load_sepsis
 from cgain.data.splitting import protocols
 from cgain.data.splitting.masks import MECHANISMS
 from cgain.data.splitting.protocols import PROTOCOLS, check_splittable, make_folds, protocol_steps
+from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.data.splitting.smote import synthesise
 from cgain.errors import InputError
 from cgain.schema import Column

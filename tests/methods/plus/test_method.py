@@ -8,8 +8,8 @@ from sklearn.metrics import roc_auc_score
 
 from cgain import ClassifierGAINPlus
 from cgain.data.cohort import Cohort
-from cgain.data.settings import MissingSettings, SplitSettings
 from cgain.data.splitting.protocols import make_folds
+from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.errors import TrainingError
 from cgain.methods.interface import Task
 from cgain.methods.plus.method import ClassifierGAINPlusMethod

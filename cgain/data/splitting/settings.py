@@ -1,0 +1,17 @@
+"""The settings that decide which rows and gaps a method meets."""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class SplitSettings:
+    folds: int = 5  # 1 is a single 80/10/10 split
+    seed: int = 0
+    min_importance: float = 0.0  # keep features whose forest importance is above this
+
+
+@dataclass
+class MissingSettings:
+    rate: float = 0.0
+    mechanism: str = "mcar"
+    seed: int = 0
