@@ -1,4 +1,4 @@
-"""What each hand-written backward pass gains over autograd, in a whole training step.
+"""What the perceptron's hand-written backward pass gains over autograd, in a whole training step.
 
 The step is Classifier-GAIN's on a simulated table of the sepsis cohort's width, with Appendix B.1's
 settings and fifteen replicas. Variants take turns, and each one's median CPU time counts.
@@ -12,11 +12,10 @@ from unittest.mock import patch
 
 import numpy as np
 import torch
-from torch.nn import functional
 
 from cgain.methods.paper.adversarial import ClassifierGAINModule
 from cgain.methods.paper.classifier_gain import ClassifierGAINMethod
-from cgain.training import batch_norm, losses, perceptron
+from cgain.training import perceptron
 from cgain.training.replica import Replica, Rows
 
 ROUNDS = 40
@@ -30,30 +29,6 @@ def layers(x, flags, kept, boost, frozen, *state):
             x = x.relu_() * kept[layer - 1] if kept else x.relu_()
         x = torch.baddbmm(bias, weight, x, alpha=boost if layer else 1)
     return x
-
-
-def normalise(x, weight, bias, means, variances):
-    flat = (each.flatten() for each in (means, variances, weight, bias))
-    return functional.batch_norm(x.reshape(1, -1, x.shape[2]), *flat, training=True).view_as(x)
-
-
-def normalise_by_parts(x, weight, bias, means, variances):
-    mean = x.mean(2, keepdim=True)
-    centred = x - mean
-    variance = (centred * centred).mean(2, keepdim=True)
-    means.lerp_(mean.detach(), batch_norm.MOMENTUM)
-    variances.lerp_(variance.detach() * (x.shape[2] / (x.shape[2] - 1)), batch_norm.MOMENTUM)
-    return torch.addcmul(bias, centred, weight * (variance + batch_norm.EPSILON).rsqrt())
-
-
-def squared_error(guess, target, mask):
-    return ((guess - target) * mask).square().sum((1, 2)) / guess.shape[2]
-
-
-def cross_entropy(logits, target, mask):
-    target = target if torch.is_tensor(target) else torch.full_like(logits, target)
-    loss = functional.binary_cross_entropy_with_logits(logits, target, mask, reduction="none")
-    return loss.sum((1, 2)) / logits.shape[2]
 
 
 def main():
@@ -73,10 +48,6 @@ def main():
     variants = {
         "as shipped": nullcontext(),
         "perceptron by autograd": patch.object(perceptron._Layers, "apply", layers),
-        "batch norm by torch's own": patch.object(batch_norm._Normalise, "apply", normalise),
-        "batch norm by autograd": patch.object(batch_norm._Normalise, "apply", normalise_by_parts),
-        "squared error by autograd": patch.object(losses._SquaredError, "apply", squared_error),
-        "cross-entropy by autograd": patch.object(losses._CrossEntropy, "apply", cross_entropy),
     }
     seconds = {name: [] for name in variants}
     for _ in range(ROUNDS):

@@ -1,5 +1,8 @@
 """What every method in conf/model promises, on ordinary data and on odd data."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
@@ -10,11 +13,14 @@ from cgain.data.cohort import Cohort
 from cgain.data.splitting.protocols import make_folds
 from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.methods.interface import Task
+from cgain.methods.registry import METHODS
+from cgain.saved.fit import fit_model
+from cgain.saved.model_file import load_model, save_model
 from cgain.schema import Column
 from cgain.training.context import Context
 
 SHIPPED = sorted(path.stem for path in (CONF / "model").glob("*.yaml"))
-MAIN = [name for name in SHIPPED if not name.startswith("plus_")]
+MAIN = [name for name, method in METHODS.items() if method.gives_risk]
 
 
 def methods(epochs):
@@ -83,6 +89,32 @@ def test_a_seed_gives_the_same_model_with_or_without_others(brief, name):
     _, (_, among) = fit(brief[name], *table(), seeds=[0, 1])
     risks = [fitted.model.risk(fold.test.values) for fitted in (alone, among)]
     np.testing.assert_allclose(*risks, atol=1e-5)
+
+
+@pytest.mark.parametrize("name", MAIN)
+def test_a_method_has_one_name_and_presets_that_it_can_take(brief, name):
+    method = brief[name]
+    assert (method.name, bool(method.label), bool(method.description)) == (name, True, True)
+    for preset in method.presets.values():
+        assert vars(type(method)(**preset)).items() >= preset.items()
+
+
+@pytest.mark.parametrize("name", [name for name in MAIN if METHODS[name].saved_as])
+def test_a_saved_model_gives_the_same_risks_with_numpy_alone(brief, name, tmp_path):
+    schema, values, outcome = table()
+    saved = fit_model(
+        brief[name], Cohort("table", schema, values, outcome, "y", ()), (), 0, Context()
+    )
+    save_model(saved, tmp_path / "m")
+    risk = load_model(tmp_path / "m").model.risk(values)
+    np.testing.assert_array_equal(risk, saved.model.risk(values))
+    code = (
+        "import sys, numpy, pathlib; from cgain.saved.model_file import load_model\n"
+        "model = load_model(pathlib.Path('m')).model; row = numpy.full((1, 6), numpy.nan)\n"
+        "model.risk(row), model.impute(row); print(*sys.modules)"
+    )
+    imported = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert not {"torch", "sklearn", "scipy", "pandas"} & set(imported.split())
 
 
 def odd_columns():
