@@ -82,8 +82,7 @@ def calibration(outcome: ArrayLike, risk: ArrayLike) -> tuple[float, float]:
     estimate exists.
     """
     positive = np.asarray(outcome, bool)
-    clipped = np.clip(np.asarray(risk, float), RISK_FLOOR, 1 - RISK_FLOOR)
-    logit = np.log(clipped / (1 - clipped))
+    logit = log_odds(risk)
     if positive.all() or not positive.any() or np.isnan(logit).any():
         return np.nan, np.nan
     intercept = calibration_intercept(positive, logit)
@@ -91,12 +90,18 @@ def calibration(outcome: ArrayLike, risk: ArrayLike) -> tuple[float, float]:
     if cases.min() >= controls.max() or cases.max() <= controls.min():
         return np.nan, intercept
     design = np.column_stack([np.ones_like(logit), (logit - logit.mean()) / logit.std()])
-    return float(_logistic_regression(positive, design)[1] / logit.std()), intercept
+    return float(logistic_regression(positive, design)[1] / logit.std()), intercept
 
 
 def calibration_intercept(outcome: NDArray[np.bool_], logit: NDArray[np.float64]) -> float:
     """The shift of the logits after which the mean risk equals the share of positive rows."""
-    return float(_logistic_regression(outcome, np.ones((len(logit), 1)), offset=logit)[0])
+    return float(logistic_regression(outcome, np.ones((len(logit), 1)), offset=logit)[0])
+
+
+def log_odds(risk: ArrayLike) -> NDArray[np.float64]:
+    """The logit, kept finite."""
+    clipped = np.clip(np.asarray(risk, float), RISK_FLOOR, 1 - RISK_FLOOR)
+    return np.log(clipped / (1 - clipped))
 
 
 METRICS = {"auroc": auroc, "macro_f1": macro_f1, "auprc": auprc, "brier": brier}
@@ -142,7 +147,7 @@ def _defined(risk: ArrayLike, score: Scores) -> Scores:
     return np.where(np.isnan(risk).any(-1), np.nan, score)[()]
 
 
-def _logistic_regression(
+def logistic_regression(
     positive: NDArray[np.bool_], design: NDArray[np.float64], offset: Scores = 0.0
 ) -> NDArray[np.float64]:
     """Maximum likelihood by Newton's method, halving any step that would overshoot."""

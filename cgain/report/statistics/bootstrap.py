@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from cgain import metrics
 from cgain.metrics import mean_where_defined, ratio
-from cgain.schema import Flags
+from cgain.schema import Flags, Indices
 from cgain.store.run import Predictions
 
 Numbers = NDArray[Any]
@@ -78,11 +78,13 @@ def tuned_thresholds(development: Predictions) -> dict[int, Numbers]:
 def resample(
     predictions: Predictions,
     thresholds: dict[int, Numbers] | None = None,
-    weights: Numbers | None = None,
+    among: Indices | None = None,
 ) -> dict[str, Estimate]:
-    """Every metric. `weights`, with a row for each patient in order, replace `patient_weights`."""
+    """Every metric. Parts of a cohort share one draw if `among` is its patients, in order."""
     patients, patient = np.unique(predictions.patient, return_inverse=True)
-    weights = patient_weights(len(patients)) if weights is None else weights
+    weights = patient_weights(len(patients if among is None else among))
+    if among is not None and len(patients) < len(among):
+        weights = weights[np.searchsorted(among, patients)]
     by_fold = defaultdict(list)
     for fold in np.unique(predictions.fold):
         rows = predictions.fold == fold
@@ -137,7 +139,7 @@ def _ranking_scores(outcome: Flags, risk: Numbers, weights: Numbers) -> tuple[Nu
 def _calibration(outcome: Flags, risk: Numbers, patient: Numbers, weights: Numbers) -> Numbers:
     """Slope and intercept, pooled over folds. A resample moves them by one Newton step."""
     slope, intercept = metrics.calibration(outcome, risk)
-    stated = logit(np.clip(risk, metrics.RISK_FLOOR, 1 - metrics.RISK_FLOOR))
+    stated = metrics.log_odds(risk)
     influence = np.zeros((2, len(weights)), np.float32)
     if np.isfinite(slope):
         fitted = expit(slope * stated + metrics.calibration_intercept(outcome, slope * stated))

@@ -15,7 +15,8 @@ class Measure:
 
     @property
     def heading(self) -> str:
-        return f"{self.label} (%)" if self.scale == 100 else self.label
+        is_percent = self.scale == 100 and not self.label.endswith("per 100")
+        return f"{self.label} (%)" if is_percent else self.label
 
     def write(self, value: float) -> str:
         return number(value * self.scale, self.decimals)
@@ -35,4 +36,10 @@ MEASURES = {
     "calibration_slope": Measure("Calibration slope", scale=1, decimals=2),
     "calibration_intercept": Measure("Calibration intercept", scale=1, decimals=2),
     "observed_over_expected": Measure("Observed/expected", scale=1, decimals=2),
+    "alerts": Measure("Alerts per 100"),
+    "sensitivity": Measure("Sensitivity"),
+    "specificity": Measure("Specificity"),
+    "ppv": Measure("PPV"),
+    "npv": Measure("NPV"),
+    "net_benefit": Measure("Net benefit per 100"),
 }
