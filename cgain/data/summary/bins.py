@@ -67,7 +67,9 @@ def choose_bins(column: Column, values: Values, outcome: Flags) -> Bins | None:
         return _numeric_bins(observed, smaller_class=min(positives, len(observed) - positives))
     counts = np.bincount(observed.astype(int), minlength=len(column.levels))
     named = common_levels(counts)
-    labels = [column.levels[level] for level in named]
+    # The bins are those of every stored run. Only levels that the table names keep their names.
+    shown, _ = named_levels(column, observed.astype(int), outcome[seen])
+    labels = [column.levels[level] if level in shown else OTHER for level in named]
     bin_of_level = np.full(len(counts), len(named))
     bin_of_level[named] = np.arange(len(named))
     return LevelBins([*labels, OTHER] if len(named) < len(counts) else labels, bin_of_level)
@@ -76,6 +78,17 @@ def choose_bins(column: Column, values: Values, outcome: Flags) -> Bins | None:
 def common_levels(counts: Indices, most: int = MAX_LEVELS) -> list[int]:
     commonest = np.argsort(-counts, kind="stable")[:most]
     return sorted(int(level) for level in commonest if counts[level] >= MIN_CELL)
+
+
+def named_levels(column: Column, levels: Indices, positive: Flags) -> tuple[list[int], Indices]:
+    """The levels that may be named, and every level's counts: by outcome, if any can be shown."""
+    negatives, positives = (
+        np.bincount(levels[rows], minlength=len(column.levels)) for rows in (~positive, positive)
+    )
+    table = np.column_stack([negatives + positives, negatives, positives])
+    if named := pool_small_cells(table)[0]:
+        return named, table
+    return pool_small_cells(table[:, :1])[0], table[:, :1]
 
 
 def pool_small_cells(counts: Indices, most: int = MAX_LEVELS) -> tuple[list[int], Indices]:

@@ -26,6 +26,8 @@ def describe_cohort(cohort: Cohort, extra_steps: list[tuple[str, int]]) -> dict[
         "negative": cohort.negative,
         "steps": [(step, int(kept)) for step, kept in (*cohort.steps, *extra_steps)],
         "likely_leaks": list(cohort.likely_leaks),
+        "left_out": dict(cohort.left_out),
+        "parameters": sum(max(len(column.levels) - 1, 1) for column in cohort.schema),
         "rows": len(cohort.outcome),
         "patients": len(rows if cohort.groups is None else np.unique(cohort.groups)),
         "described": [len(rows), int((~outcome).sum()), int(outcome.sum())],
@@ -74,17 +76,11 @@ def _quartiles(values: Values) -> list[float] | None:
 
 def _level_counts(column: Column, levels: Indices, positive: Flags) -> list[LevelSummary]:
     """Counts by outcome if they can be shown, else of all patients alone, else nothing."""
-    negatives, positives = (
-        np.bincount(levels[rows], minlength=len(column.levels)) for rows in (~positive, positive)
-    )
-    table = np.column_stack([negatives + positives, negatives, positives])
-    for counts in (table, table[:, :1]):
-        named, rest = bins.pool_small_cells(counts)
-        if named:
-            rows = [(column.levels[level], counts[level]) for level in named]
-            rows += [(bins.OTHER, rest)] if rest.any() else []
-            return [{"label": label, "counts": row.tolist()} for label, row in rows]
-    return []
+    named, counts = bins.named_levels(column, levels, positive)
+    rows = [(column.levels[level], counts[level]) for level in named]
+    if named and (rest := counts.sum(0) - counts[named].sum(0)).any():
+        rows.append((bins.OTHER, rest))
+    return [{"label": label, "counts": row.tolist()} for label, row in rows]
 
 
 def _describe_gaps(gaps: Flags) -> GapsSummary:

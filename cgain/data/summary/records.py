@@ -47,6 +47,10 @@ class CohortSummary(TypedDict):
     negative: str
     steps: list[tuple[str, int]]
     likely_leaks: list[str]
+    left_out: NotRequired[dict[str, str]]  # each column, and why
+    vouched: NotRequired[dict[str, str]]  # each suspect that the user kept, and the evidence
+    strongest: NotRequired[dict[str, float]]  # the best single predictors, and their AUROC
+    parameters: NotRequired[int]  # of a regression on the features
     rows: int
     patients: int
     described: list[int]

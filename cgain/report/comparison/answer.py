@@ -1,42 +1,78 @@
 """What a study found, in plain words."""
 
+from dataclasses import dataclass
+
 from cgain.report.comparison.evidence import Evidence, Lead, Ranking
 from cgain.report.comparison.study import Study
+from cgain.report.comparison.tables.columns import suspected
 from cgain.report.statistics.bootstrap import Estimate
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import SIMULATED, counted, hiding, listed, percent
+from cgain.report.wording.phrases import SIMULATED, counted, listed, percent
 
 _points = MEASURES["auroc"].write
 
 
-def answer(evidence: Evidence) -> tuple[str, list[str]]:
-    """The headline, and the paragraphs that bear it out."""
-    study = evidence.study
-    part = study.parts[-1]  # real patients, where the test split leaks
-    ranking = evidence.ranking("auroc", part)
-    where = "On unseen real patients" if part == "unseen" else "On the test rows"
-    paragraphs = [f"{where}, {_scope(ranking)}, {_finding(ranking)}"]
-    if ranking.leads:
-        paragraphs.append(_second_opinion(evidence, part))
-    if part == "unseen":
+@dataclass(frozen=True)
+class Verdict:
+    """Which method won a comparison.
+
+    Attributes:
+        models: The `model=` name of each method, from the highest AUROC down.
+        labels: The same methods, as the tables call them.
+        clear: Whether the first one's lead over every other is more than noise.
+        beats_chance: Whether the first one is clearly better than chance.
+        headline: All that in one sentence, as the page has it.
+    """
+
+    models: list[str]
+    labels: list[str]
+    clear: bool
+    beats_chance: bool
+    headline: str
+
+
+def verdict(evidence: Evidence) -> Verdict:
+    ranking, real = evidence.main, evidence.beats_chance
+    headline = _headline(ranking) if real else "No method clearly did better than chance"
+    if "unseen" in evidence.study.parts:
+        headline = f"On unseen real patients: {headline}"
+    models, labels = [a.model for a in ranking.estimates], [a.label for a in ranking.estimates]
+    clear = real and bool(ranking.leads) and all(lead.is_clear for lead in ranking.leads)
+    return Verdict(models, labels, clear, real, f"{headline}.")
+
+
+def discrimination(evidence: Evidence) -> list[str]:
+    """The paragraphs that bear the verdict out."""
+    study, ranking = evidence.study, evidence.main
+    opening = filter(None, [_where(study), _scope(study, ranking)])
+    paragraphs = [f"{', '.join(opening)}, {_finding(ranking)}"]
+    if not evidence.beats_chance and ranking.estimates[ranking.leader].interval[0] > 0.5:
+        paragraphs[0] += (
+            " Though the interval of the AUROC lies above 50, noise can do as well once the "
+            "training is allowed to vary too."
+        )
+    if ranking.leads and study.follows_paper:
+        paragraphs.append(_second_opinion(evidence, study.parts[-1]))
+    if "unseen" in study.parts:
         paragraphs.append(_leak(evidence, ranking))
-    if caveats := _caveats(study, ranking):
-        paragraphs.append(caveats)
-    lead_in = "On unseen real patients: " if part == "unseen" else ""
-    return f"{lead_in}{_headline(ranking)}.", paragraphs
+    return paragraphs
 
 
-def _is_clear(lead: Lead) -> bool:
-    return lead.beyond_patients and lead.beyond_seeds is not False
+def _where(study: Study) -> str:
+    if study.site:
+        return "At sites that were held out of training"
+    if study.time:
+        return "On patients later than those of training"
+    if "unseen" in study.parts:
+        return "On unseen real patients"
+    return "On the test rows" if study.folds == 1 else f"By {study.folds}-fold cross-validation"
 
 
 def _headline(ranking: Ranking) -> str:
     leader, best = ranking.leader.label, ranking.estimates[ranking.leader]
-    if not best.interval[0] > 0.5:
-        return "No method clearly did better than chance"
     if not ranking.leads:
         return f"{leader} reached an AUROC of {_points(best.value)}%"
-    if not all(map(_is_clear, ranking.leads)):
+    if not all(lead.is_clear for lead in ranking.leads):
         return f"No clear winner. {leader} had the highest AUROC, but its lead may be noise"
     lead = f"{_points(ranking.leads[0].value)} points of AUROC"
     if ranking.leads[0].beyond_seeds is None:
@@ -44,9 +80,9 @@ def _headline(ranking: Ranking) -> str:
     return f"{leader} did best, by {lead}, which is more than noise"
 
 
-def _scope(ranking: Ranking) -> str:
+def _scope(study: Study, ranking: Ranking) -> str:
     if len(ranking.rates) == 1:
-        return hiding(ranking.rates)
+        return study.hiding(*ranking.rates).strip()
     first, last = percent(ranking.rates[0]), percent(ranking.rates[-1])
     return f"averaged over {len(ranking.rates)} rates of hidden cells from {first} to {last}"
 
@@ -54,21 +90,21 @@ def _scope(ranking: Ranking) -> str:
 def _finding(ranking: Ranking) -> str:
     leader, score = ranking.leader.label, _with_interval(ranking.estimates[ranking.leader])
     if not ranking.leads:
-        return f"{leader} had an AUROC of {score}. No other method finished beside it."
+        return f"{leader} had an AUROC of {score}."
     nearest = ranking.leads[0]
     sentences = [
         f"{leader} had the highest AUROC of {len(ranking.estimates)} methods: {score}.",
         f"It led {nearest.over.label} by {_with_interval(nearest, ' points')}.",
         "That interval allows for picking the best of several." if len(ranking.leads) > 1 else "",
     ]
-    verdicts: dict[str, list[str]] = {}
+    standings: dict[str, list[str]] = {}
     for lead in ranking.leads:
-        verdicts.setdefault(_verdict(lead), []).append(lead.over.label)
-    sentences += [f"Its lead over {listed(arms)} {verdict}." for verdict, arms in verdicts.items()]
+        standings.setdefault(_standing(lead), []).append(lead.over.label)
+    sentences += [f"Its lead over {listed(arms)} {how}." for how, arms in standings.items()]
     return " ".join(filter(None, sentences))
 
 
-def _verdict(lead: Lead) -> str:
+def _standing(lead: Lead) -> str:
     if not lead.beyond_patients:
         return "is within what another sample of patients could change"
     if lead.beyond_seeds is None:
@@ -89,7 +125,7 @@ def _second_opinion(evidence: Evidence, part: str) -> str:
 def _briefly(ranking: Ranking) -> str:
     nearest = ranking.leads[0]
     noise = "not a clear win"
-    if all(map(_is_clear, ranking.leads)):
+    if all(lead.is_clear for lead in ranking.leads):
         noise = "more than noise" if nearest.beyond_seeds else "a clear lead, for this one seed"
     best = _points(ranking.estimates[ranking.leader].value)
     return (
@@ -111,11 +147,12 @@ def _leak(evidence: Evidence, unseen: Ranking) -> str:
     )
 
 
-def _caveats(study: Study, ranking: Ranking) -> str:
+def caveats(study: Study, ranking: Ranking) -> str:
     sentences = [f"{SIMULATED} Nothing here is clinical evidence."] if study.simulated else []
-    if leaks := [f'"{name}"' for name in study.cohort.get("likely_leaks", [])]:
+    if suspects := [f'"{name}"' for name in suspected(study)]:
         sentences.append(
-            f"These scores may rest on a leak: the outcome all but follows from {listed(leaks)}."
+            f"These scores may rest on a leak: {listed(suspects)} seemed to come from after the "
+            "outcome, and stayed in."
         )
     if study.unfinished:
         sentences.append(f"{counted(len(study.unfinished), 'run')} did not finish.")

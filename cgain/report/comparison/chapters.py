@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from cgain.report.comparison.answer import answer
+from cgain.report.comparison.answer import caveats, discrimination, verdict
+from cgain.report.comparison.clinical import sample_size, thresholds_table, usefulness
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.figures.clinical import curves_figure
 from cgain.report.comparison.figures.densities import densities_figure, error_figure
@@ -10,29 +11,35 @@ from cgain.report.comparison.figures.gaps import gaps_figure
 from cgain.report.comparison.figures.scores import gains_figure, leak_figure, scores_figure
 from cgain.report.comparison.gains import gains_table
 from cgain.report.comparison.imputations import error_table, summaries
-from cgain.report.comparison.methods_text import commands, methods_paragraphs, settings_table
+from cgain.report.comparison.methods_text import commands, methods_paragraphs
 from cgain.report.comparison.study import Study
 from cgain.report.comparison.tables import intervals
 from cgain.report.comparison.tables.cohort import characteristics_table, selection_table
-from cgain.report.comparison.tables.scores import score_tables
-from cgain.report.rendering.page import Chapter, Command, Item, Paragraph, Picture
+from cgain.report.comparison.tables.columns import (
+    NO_CHECK_FINDS_ALL,
+    left_out_table,
+    strongest_table,
+    vouched_table,
+)
+from cgain.report.comparison.tables.headline import score_tables
+from cgain.report.comparison.tables.settings import settings_table
+from cgain.report.rendering.page import Chapter, Command, Item, Paragraph
+
+
+def empty_chapter(study: Study) -> Chapter:
+    sections = {"Methods": _repeat(study)}
+    return Chapter(study.title, "No run has finished.", [], sections, study.simulated)
 
 
 def write_chapter(
-    study: Study,
-    features: Sequence[str],
-    earlier: Sequence[Study],
-    patient_panels: Sequence[Picture],
+    evidence: Evidence, features: Sequence[str], earlier: Sequence[Study], panels: bool
 ) -> Chapter:
-    repeat: list[Item] = [Paragraph("To repeat these runs:"), *map(Command, commands(study))]
-    if not study.runs:
-        return Chapter(
-            study.title, "No run has finished.", [], {"Methods": repeat}, study.simulated
-        )
-    evidence = Evidence(study)
+    """`panels` says whether any were drawn for named patients."""
+    study = evidence.study
+    enough, needs = sample_size(evidence)
     parts = study.parts[::-1]  # real patients first
     sections: dict[str, list[Item | None]] = {
-        "Cohort": [selection_table(study), *_cohort(study, earlier)],
+        **_patients(study, earlier),
         "Scores": [
             *score_tables(study),
             scores_figure(evidence),
@@ -46,38 +53,62 @@ def write_chapter(
             *(intervals.discrimination_table(evidence, part) for part in parts),
         ],
         "Calibration and clinical use": [
-            *(curves_figure(study, part) for part in parts),
+            *(curves_figure(evidence, part) for part in parts),
             *(intervals.calibration_table(evidence, part) for part in parts),
+            thresholds_table(evidence),
         ],
+        "Sample size": [needs],
         "Imputations": [
             densities_figure(study, features),
             error_figure(study),
-            error_table(study) or Paragraph(_why_no_error(study)),
-            _patients_note(study, patient_panels),
+            error_table(study) or _why_no_error(study),
+            _patients_note(study, panels),
         ],
         "Methods": [
             *(Paragraph(text, topic) for topic, text in methods_paragraphs(evidence)),
-            *repeat,
+            *_repeat(study),
             settings_table(study),
         ],
     }
-    return Chapter(study.title, *answer(evidence), sections, study.simulated)
+    paragraphs = [
+        *discrimination(evidence),
+        usefulness(evidence),
+        enough,
+        caveats(study, evidence.main),
+    ]
+    headline = verdict(evidence).headline
+    return Chapter(study.title, headline, list(filter(None, paragraphs)), sections, study.simulated)
 
 
-def _cohort(study: Study, earlier: Sequence[Study]) -> list[Item | None]:
+def _repeat(study: Study) -> list[Item | None]:
+    return [Paragraph("To repeat these runs:"), *map(Command, commands(study))]
+
+
+def _patients(study: Study, earlier: Sequence[Study]) -> dict[str, list[Item | None]]:
     for other in earlier:
         if other.runs and other.settings["data_hash"] == study.settings["data_hash"]:
-            return [Paragraph(f"The patients and their gaps are described under {other.title}.")]
-    return [characteristics_table(study), gaps_figure(study)]
+            above = Paragraph(f"The patients and their gaps are described under {other.title}.")
+            return {"Cohort": [selection_table(study), above]}
+    return {
+        "Cohort": [selection_table(study), characteristics_table(study), gaps_figure(study)],
+        "Columns": [
+            Paragraph(NO_CHECK_FINDS_ALL) if study.data not in ("sepsis", "simulated") else None,
+            strongest_table(study),
+            vouched_table(study),
+            left_out_table(study),
+        ],
+    }
 
 
-def _why_no_error(study: Study) -> str:
+def _why_no_error(study: Study) -> Paragraph | None:
+    if not any(map(summaries, study.runs.values())):
+        return None
     if any(study.rates):
-        return "Too few measured cells were hidden and filled to give an imputation error."
-    return "Imputation error needs cells whose true values are known: set missing.rate above 0."
+        return Paragraph("Too few measured cells were hidden and filled to give their error.")
+    return Paragraph("To measure the error of the imputations, set missing.rate above 0.")
 
 
-def _patients_note(study: Study, panels: Sequence[Picture]) -> Paragraph | None:
+def _patients_note(study: Study, panels: bool) -> Paragraph | None:
     if panels:
         return Paragraph("Panels for named patients are kept off this page, in figures/patients.")
     if any(seed.get("patients") for run in study.runs.values() for seed in summaries(run)):

@@ -1,6 +1,7 @@
 """A study's estimates with their uncertainty, and which method leads."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -8,6 +9,8 @@ from scipy.special import stdtrit
 
 from cgain.report.comparison.study import Arm, Study
 from cgain.report.statistics.bootstrap import Estimate, average, resample, tuned_thresholds
+from cgain.report.statistics.chance import beats_chance
+from cgain.store.run import Predictions
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,10 @@ class Lead:
     def beyond_patients(self) -> bool:
         return self.value > self.margin
 
+    @property
+    def is_clear(self) -> bool:
+        return self.beyond_patients and self.beyond_seeds is not False
+
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
@@ -45,9 +52,10 @@ class Evidence:
         self.thresholds = {
             cell: tuned_thresholds(run.predictions["development"])
             for cell, run in study.runs.items()
+            if study.follows_paper
         }
         self.estimates = {
-            (*cell, part): resample(run.predictions[part], self.thresholds[cell])
+            (*cell, part): resample(run.predictions[part], self.thresholds.get(cell))
             for part in study.parts
             for cell, run in study.runs.items()
         }
@@ -58,6 +66,20 @@ class Evidence:
 
     def estimate(self, arm: Arm, rate: float, metric: str, part: str = "test") -> Estimate:
         return self.estimates[arm, rate, part][metric]
+
+    @cached_property
+    def main(self) -> Ranking:
+        """The ranking that the answer rests on: by AUROC, on real patients if the split leaks."""
+        return self.ranking("auroc", self.study.parts[-1])
+
+    def predictions(self, arm: Arm) -> Predictions:
+        """Those that `main` ranks, at the rate that figures show."""
+        return self.study.runs[arm, self.study.focus].predictions[self.study.parts[-1]]
+
+    @cached_property
+    def beats_chance(self) -> bool:
+        leader, tried = self.main.leader, len(self.main.estimates)
+        return beats_chance(self.main.estimates[leader], self.predictions(leader), tried)
 
     def ranking(self, metric: str, part: str = "test") -> Ranking:
         """The methods of the fullest rate, averaged over the rates at which they all finished."""

@@ -40,7 +40,7 @@ def study_gains(study: Study, metric: str) -> dict[tuple[Arm, float], Gain]:
     bounds = (study.score(arm, 0.0, metric) for arm in study.upper_bounds)
     upper = max((score.mean for score in bounds if score), default=math.nan)
     gains = {}
-    for rate in filter(None, study.rates):
+    for rate in filter(None, study.rates if study.follows_paper else []):
         if baselines := _means(study, rate, metric, "baseline").values():
             for arm, score in _means(study, rate, metric, "proposed").items():
                 gains[arm, rate] = relative_gain(score, baselines, upper)

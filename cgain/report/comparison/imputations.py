@@ -5,12 +5,12 @@ from typing import Any, cast
 
 import numpy as np
 
-from cgain.data.summary.bins import MIN_SAMPLE
+from cgain.data.summary.bins import MIN_SAMPLE, OTHER
 from cgain.data.summary.records import FeatureSummary, FilledFeature, ImputationSummary
 from cgain.errors import InputError, suggestion
 from cgain.report.comparison.study import Arm, Study
 from cgain.report.rendering.table import Row, TextTable, headings
-from cgain.report.wording.phrases import hiding, number
+from cgain.report.wording.phrases import number
 from cgain.store.run import Run
 
 DEFAULT_FEATURES = 3
@@ -42,6 +42,7 @@ def choose_features(study: Study, wanted: Sequence[str]) -> list[FeatureSummary]
         feature
         for name, feature in by_name.items()
         if all(feature.get("observed", [None]))
+        and feature.get("levels") != []
         and any(shares is not None for run in runs for shares in imputed_histograms(run, name))
     ]
     return drawable[:DEFAULT_FEATURES]
@@ -55,6 +56,18 @@ def imputed_histograms(run: Run, name: str) -> list[Any]:
     seeds = [feature["imputed"] for feature in _seeds(run, name)]
     kept = ([each for seed in seeds if (each := seed[outcome])] for outcome in (0, 1))
     return [np.mean(histograms, axis=0) if histograms else None for histograms in kept]
+
+
+def shown_levels(feature: FeatureSummary) -> list[str]:
+    """A category's bars: the levels that the table of characteristics names, then the rest."""
+    named = {level["label"] for level in feature.get("levels", [])} - {OTHER}
+    labels = feature["bins"]["labels"]
+    shown = [label for label in labels if label in named]
+    return shown if shown == labels else [*shown, OTHER]
+
+
+def place_of(level: str, shown: list[str]) -> int:
+    return shown.index(level) if level in shown else len(shown) - 1
 
 
 def imputation_errors(study: Study) -> tuple[float, dict[str, dict[Arm, float]]]:
@@ -82,7 +95,7 @@ def error_table(study: Study) -> TextTable | None:
         best = frozenset(2 + place for place, cell in enumerate(cells) if cell == lowest)
         rows.append(Row([name, "RMSE" if kinds[name] == "numeric" else "Wrong", *cells], best))
     columns = headings("Feature", "Measure", *(arm.label for arm in arms))
-    title = f"imputation error {hiding([rate])}"
+    title = f"imputation error{study.hiding(rate)}"
     return study.table(TextTable("imputation-error", title, columns, rows, [ERROR], 2))
 
 

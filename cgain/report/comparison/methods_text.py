@@ -1,15 +1,11 @@
-"""The methods paragraphs and the record of settings, written from what was actually run."""
+"""The methods paragraphs, written from what was actually run."""
 
 from collections import Counter
-from collections.abc import Iterable
-
-import numpy as np
 
 from cgain.methods.registry import METHODS
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.study import Arm, Study
-from cgain.report.rendering.table import Row, TextTable, headings
-from cgain.report.wording.phrases import counted, listed, percent, setting
+from cgain.report.wording.phrases import counted, listed, percent
 from cgain.store.run import Run, Unfinished
 
 SOURCES = {
@@ -33,7 +29,7 @@ LEFT_TO_AUTHORS = (
     "The software cannot know these TRIPOD+AI items: the study's setting and dates, eligibility "
     "before the file was made, treatments, how and when the outcome and predictors were assessed, "
     "the reason for the sample size, fairness across groups, ethical approval, patient "
-    "involvement, funding and registration. This is internal validation only."
+    "involvement, funding and registration."
 )
 
 
@@ -54,37 +50,6 @@ def methods_paragraphs(evidence: Evidence) -> list[tuple[str, str]]:
 def commands(study: Study) -> list[str]:
     entries: list[Run | Unfinished] = [*study.runs.values(), *study.unfinished.values()]
     return list(dict.fromkeys(entry.plan.command for entry in entries if entry.plan.command))
-
-
-def settings_table(study: Study) -> TextTable:
-    rows = []
-    for arm in study.arms:
-        if runs := study.runs_of(arm):
-            settings = runs[0].plan.settings
-            given = [
-                setting(key.removeprefix("model."), value)
-                for key, value in settings.items()
-                if key.startswith("model.") and value is not None
-            ]
-            given.append(f"algorithm version {settings.get('algorithm')}")
-            rows.append(Row([arm.label, ", ".join(given), _chosen(runs)]))
-    columns = headings("Method", "Settings", "Chosen in training")
-    note = (
-        "Settings left to suit the table's size are not listed. Chosen values are the median "
-        "(least to greatest) over seeds, folds and rates."
-    )
-    return study.table(TextTable("settings", "settings of the methods", columns, rows, [note], 3))
-
-
-def _chosen(runs: Iterable[Run]) -> str:
-    values: dict[str, list[float]] = {}
-    for choice in (fold for run in runs for seed in run.chosen for fold in seed):
-        for key, value in choice.items():
-            values.setdefault(key, []).append(value)
-    return ", ".join(
-        f"{key} {np.median(each):.4g} ({min(each):.4g} to {max(each):.4g})"
-        for key, each in values.items()
-    )
 
 
 def _data(study: Study) -> str:
@@ -117,6 +82,7 @@ def _partition(study: Study) -> str:
         else f"Rows were split by {folds}-fold cross-validation, with a tenth of each fold's "
         "training rows held out for development"
     ) + f" (stratified by outcome, each patient in one part, seed {seed})."
+    split += " This is internal validation only."
     if "unseen" in study.parts:
         return (
             "First, 15% of the patients were set aside as unseen real patients. Of the rest, all "
@@ -137,7 +103,7 @@ def _partition(study: Study) -> str:
 def _missing(study: Study) -> str:
     text = f"{study.cohort['gaps']['share']:.1%} of the cohort's predictor cells were missing."
     if not (rates := [percent(rate) for rate in study.rates if rate]):
-        return f"{text} No further cells were hidden."
+        return f"{text} Each method dealt with them itself, as described below."
     columns = " of vital signs and laboratory values" if study.data == "sepsis" else ""
     return (
         f"{text} A further {listed(rates)} of the available cells{columns} were hidden, in "
@@ -169,18 +135,22 @@ def _description(run: Run) -> str:
 
 
 def _performance(evidence: Evidence) -> str:
+    macro_f1 = (
+        " So was macro-F1, at a threshold of 0.5 and at the one that was best on development rows."
+    )
     return (
-        "AUROC, AUPRC (average precision), macro-F1 and the Brier score were computed in each fold "
-        "and averaged over folds and then seeds. Macro-F1 used a threshold of 0.5, and also the "
-        "threshold that was best on development rows. Calibration was assessed by grouped curves, "
-        "by the slope of a logistic regression on the logit of the risk and by the intercept at "
-        "slope 1; clinical usefulness by net benefit. The 95% intervals are percentiles of "
-        f"{evidence.resamples:,} bootstrap resamples of patients, shared by all methods so that "
-        "differences are paired; for slope and intercept each resample takes one Newton step. They "
-        "reflect the sample of test patients, not that of training patients. The standard "
-        "deviation over seeds is given separately. A lead is called more than noise if its "
-        "interval, simultaneous over all pairs of methods, excludes zero, and Welch's t test on "
-        "the seeds' scores gives p < 0.05."
+        "AUROC, AUPRC (average precision) and the Brier score were computed in each fold and "
+        f"averaged over folds and then seeds.{macro_f1 if evidence.study.follows_paper else ''} "
+        "Calibration was assessed over all folds by a restricted cubic spline, by observed over "
+        "expected events, by the slope of a logistic regression on the logit of the risk and by "
+        "the intercept at slope 1; clinical usefulness by net benefit. The 95% intervals are "
+        f"percentiles of {evidence.resamples:,} bootstrap resamples of patients, shared by all "
+        "methods so that differences are paired; for slope and intercept each resample takes one "
+        "Newton step. Shares at a threshold have Wilson's intervals. All reflect the sample of "
+        "test patients, not that of training patients. The standard deviation over seeds is given "
+        "separately. A lead is called more than noise if its interval, simultaneous over all pairs "
+        "of methods, excludes zero, and Welch's t test on the seeds' scores gives p < 0.05. The "
+        "test against chance allows for picking the best method and for the folds' dependence."
     )
 
 

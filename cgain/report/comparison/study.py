@@ -1,8 +1,7 @@
-"""A results folder sorted into studies: runs on the same rows, which can be compared."""
+"""A study: runs on the same rows, which can be compared."""
 
 import hashlib
 import re
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, cast
@@ -13,9 +12,8 @@ from cgain.data.summary.records import CohortSummary
 from cgain.methods.registry import METHODS, UPPER_BOUND
 from cgain.report.comparison.published import Score, published_scores
 from cgain.report.rendering.table import TextTable
-from cgain.report.wording.phrases import SIMULATED, setting
-from cgain.store.run import Contents, Plan, Run, Unfinished
-from cgain.store.variants import belongs_to_model, variants
+from cgain.report.wording.phrases import SIMULATED, listed, percent, setting
+from cgain.store.run import Run, Unfinished
 
 DATA = {"sepsis": "PhysioNet sepsis", "ucsf": "UCSF cohort", "simulated": "Simulated cohort"}
 LEAK = (
@@ -47,17 +45,25 @@ class Study:
     variant: dict[str, Any]  # what sets it apart from others on the same data set
     runs: dict[tuple[Arm, float], Run] = field(default_factory=dict)
     unfinished: dict[tuple[Arm, float], Unfinished] = field(default_factory=dict)
+    age: str = ""  # whether its data is current, where the folder holds several versions of it
 
     def __post_init__(self) -> None:
         self.data, self.protocol = self.settings["data"], self.settings["protocol"]
         self.mechanism = self.settings["mechanism"]
-        self.published = published_scores(self.data, self.protocol, self.mechanism)
+        self.site, self.time = self.settings.get("split.site"), self.settings.get("split.time")
+        # Only then does it use the paper's measures and terms.
+        self.follows_paper = not (self.site or self.time) and (
+            self.protocol != "native" or self.data in ("ucsf", "simulated")
+        )
+        found = published_scores(self.data, self.protocol, self.mechanism)
+        self.published = found if self.follows_paper else {}
 
-    @property
+    @cached_property
     def any_run(self) -> Run:
-        return next(iter(self.runs.values()))
+        """Of those that say the most of the cohort: an older version's runs say less."""
+        return max(self.runs.values(), key=lambda run: len(run.cohort))
 
-    @property
+    @cached_property
     def folds(self) -> int:
         return len(np.unique(self.any_run.predictions["test"].fold))
 
@@ -72,10 +78,16 @@ class Study:
     @property
     def title(self) -> str:
         name = DATA.get(self.data) or (self.runs and self.cohort["source"])
-        parts = [name or self.data.capitalize(), f"{self.protocol} protocol"]
+        parts = [name or self.data.capitalize()]
+        if self.follows_paper or self.protocol != "native":
+            parts.append(f"{self.protocol} protocol")
+        if self.site or self.time:
+            parts.append(f"split by {self.site or self.time}")
         if any(self.rates):
             parts.append(self.mechanism.upper())
-        return ", ".join(parts + [setting(*item) for item in self.variant.items()])
+        said = ("split.site", "split.time", "data_hash" if self.age else "")
+        parts += [setting(key, value) for key, value in self.variant.items() if key not in said]
+        return ", ".join(filter(None, [*parts, self.age]))
 
     @property
     def slug(self) -> str:
@@ -110,7 +122,19 @@ class Study:
 
     @property
     def upper_bounds(self) -> list[Arm]:
-        return [arm for arm in self.planned(0) if arm.model == UPPER_BOUND]
+        return [arm for arm in self.planned(0) if arm.model == UPPER_BOUND and self.follows_paper]
+
+    @property
+    def shows_rates(self) -> bool:
+        return self.follows_paper or any(self.rates)
+
+    def hiding(self, *rates: float) -> str:
+        """Such as " with 20% of cells hidden"; nothing, where hiding cells is not at issue."""
+        if any(rates):
+            return f" with {listed([percent(rate) for rate in rates])} of cells hidden"
+        if self.follows_paper:
+            return " with no cells hidden"
+        return " with the data's own gaps" if self.shows_rates else ""
 
     def leak_note(self, part: str = "test") -> str:
         return LEAK if part == "test" and "unseen" in self.parts else ""
@@ -140,56 +164,7 @@ class Study:
     def score(self, arm: Arm, rate: float, metric: str, part: str = "test") -> Score | None:
         if (arm, rate) not in self.runs:
             return None
+        run = self.runs[arm, rate]
         column = metric if part == "test" else f"{metric}_{part}"
-        seeds = np.array([scores.get(column) for scores in self.runs[arm, rate].scores], float)
+        seeds = np.array([scores.get(column) for scores in run.scores], float)
         return Score(seeds.mean(), seeds.std(ddof=1) if len(seeds) > 1 else np.nan)
-
-
-def sort_into_studies(contents: Contents) -> list[Study]:
-    entries: list[Run | Unfinished] = [*contents.runs, *contents.unfinished]
-    groups = defaultdict(list)
-    for entry, variant in zip(entries, variants([entry.plan for entry in entries]), strict=True):
-        apart = {key: value for key, value in variant.items() if not belongs_to_model(key)}
-        settings = entry.plan.settings
-        key = settings["data"], settings["protocol"], repr(apart), settings["mechanism"]
-        groups[key].append(entry)
-    # With nothing hidden the mechanism has no effect, so one upper bound serves them all.
-    for key, group in groups.items():
-        if not any(_is_upper_bound(entry.plan) for entry in group):
-            siblings = (
-                entry for other in groups if other[:3] == key[:3] for entry in groups[other]
-            )
-            group += [e for e in siblings if isinstance(e, Run) and _is_upper_bound(e.plan)][:1]
-    order = sorted(groups, key=lambda key: (key[0] == "simulated", key[0], key[1] != "paper", key))
-    leaders = [groups[key][0].plan for key in order]
-    return [
-        _study(groups[key], _apart(plan, leaders)) for key, plan in zip(order, leaders, strict=True)
-    ]
-
-
-def _is_upper_bound(plan: Plan) -> bool:
-    return plan.settings["model"] == UPPER_BOUND and plan.settings["rate"] == 0
-
-
-def _apart(plan: Plan, leaders: list[Plan]) -> dict[str, Any]:
-    """What a study's title must add to tell it from others of its data set and protocol."""
-    peers = [
-        other
-        for other in leaders
-        if all(other.settings[key] == plan.settings[key] for key in ("data", "protocol"))
-    ]
-    variant = variants([plan, *peers])[0]
-    return {key: value for key, value in variant.items() if not belongs_to_model(key)}
-
-
-def _study(entries: list[Run | Unfinished], apart: dict[str, Any]) -> Study:
-    study = Study(entries[0].plan.settings, apart)
-    for entry, variant in zip(entries, variants([entry.plan for entry in entries]), strict=True):
-        settings = entry.plan.settings
-        own = [setting(key.removeprefix("model."), value) for key, value in variant.items()]
-        cell = Arm(settings["model"], ", ".join(own)), float(settings["rate"])
-        if isinstance(entry, Run):
-            study.runs[cell] = entry
-        else:
-            study.unfinished[cell] = entry
-    return study

@@ -1,7 +1,7 @@
 """The tables that end a sweep."""
 
-from cgain.report.comparison.study import sort_into_studies
-from cgain.report.comparison.tables.scores import score_tables, unfinished_table
+from cgain.report.comparison.sorting import sort_into_studies
+from cgain.report.comparison.tables.headline import score_tables, unfinished_table
 from cgain.report.rendering.terminal import print_table
 from cgain.store.run import Contents
 

@@ -1,15 +1,13 @@
 """A page, with its tables and figures as files beside it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from cgain.atomic import write_atomically
 from cgain.report.rendering.formats import to_csv, to_latex, to_markdown
+from cgain.report.rendering.ownership import MANIFEST, PAGE, check_folder, written_before
 from cgain.report.rendering.page import Page, Picture, to_html
 from cgain.report.rendering.table import TextTable
-
-PAGE = "report.html"
-MANIFEST = ".report-files"
 
 
 def write_page(folder: Path, page: Page, others: Mapping[str, bytes] | None = None) -> Path:
@@ -24,9 +22,17 @@ def write_page(folder: Path, page: Page, others: Mapping[str, bytes] | None = No
             files[f"tables/{item.name}.tex"] = to_latex(item).encode()
             files[f"tables/{item.name}.csv"] = to_csv(item).encode("utf-8-sig")  # for Excel's sake
     files[PAGE] = to_html(page).encode()
+    check_folder(folder, names=files, kicker=page.kicker)
+    earlier = written_before(folder)
+    # Listed first, so that a page that was cut short does not take its own files for a stranger's.
+    _list_files(folder, earlier | files.keys())
     for name, content in files.items():
         write_atomically(folder / name, content)
-    _remove_stale(folder, list(files))
+    stale = earlier - files.keys()
+    for path in [*folder.glob("*"), *folder.glob("tables/*"), *folder.glob("figures/**/*")]:
+        if path.relative_to(folder).as_posix() in stale and path.is_file():
+            path.unlink()
+    _list_files(folder, files)
     return folder / PAGE
 
 
@@ -35,12 +41,5 @@ def picture_files(picture: Picture, subfolder: str = "figures") -> dict[str, byt
     return {f"{stem}.png": picture.png, f"{stem}.pdf": picture.pdf}
 
 
-def _remove_stale(folder: Path, written: list[str]) -> None:
-    """Remove what an earlier report wrote and this one did not. Users' own files stay."""
-    manifest = folder / MANIFEST
-    earlier = manifest.read_text("utf-8", "replace").splitlines() if manifest.exists() else []
-    stale = set(earlier) - set(written)
-    for path in [*folder.glob("tables/*"), *folder.glob("figures/**/*")]:
-        if path.relative_to(folder).as_posix() in stale:
-            path.unlink()
-    write_atomically(manifest, "\n".join(written).encode())
+def _list_files(folder: Path, names: Iterable[str]) -> None:
+    write_atomically(folder / MANIFEST, "\n".join(sorted(names)).encode())

@@ -51,7 +51,7 @@ class Chapter:
 @dataclass(frozen=True)
 class Page:
     title: str
-    kicker: str  # the small line above the title
+    kicker: str  # the small line above the title; the same for every page of one command
     chapters: Sequence[Chapter]
     notices: Sequence[Item] = ()  # follow the chapters' summaries
     footer: str = ""

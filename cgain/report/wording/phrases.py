@@ -24,12 +24,5 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def hiding(rates: Sequence[float]) -> str:
-    """Such as 'with 20% of cells hidden'."""
-    if list(rates) == [0]:
-        return "with no cells hidden"
-    return f"with {listed([percent(rate) for rate in rates])} of cells hidden"
-
-
 def setting(key: str, value: Any) -> str:
     return f"{key}={str(value)[:8] if key == 'data_hash' else value}"

@@ -1,14 +1,15 @@
-from cgain.report.comparison.answer import answer
+from cgain.report.comparison.answer import caveats, discrimination, verdict
 from cgain.report.comparison.evidence import Evidence
-from cgain.report.comparison.study import sort_into_studies
+from cgain.report.comparison.sorting import sort_into_studies
 from cgain.store.run import Contents, Unfinished
 from tests.report.factory import make_plan, make_run, make_sweep
 
 
 def answer_to(runs, unfinished=()):
     [study] = sort_into_studies(Contents(runs, list(unfinished)))
-    headline, paragraphs = answer(Evidence(study))
-    return headline, " ".join(paragraphs)
+    evidence = Evidence(study)
+    paragraphs = [*discrimination(evidence), caveats(study, evidence.main)]
+    return verdict(evidence).headline, " ".join(paragraphs)
 
 
 def test_a_clear_winner_is_named_with_its_lead():

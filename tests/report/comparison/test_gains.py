@@ -3,7 +3,8 @@ import math
 import pytest
 
 from cgain.report.comparison.gains import gains_table, published_gain, relative_gain, study_gains
-from cgain.report.comparison.study import Arm, sort_into_studies
+from cgain.report.comparison.sorting import sort_into_studies
+from cgain.report.comparison.study import Arm
 from cgain.store.run import Contents
 from tests.report.factory import make_run, make_sweep
 
@@ -25,7 +26,8 @@ def test_rgrr_is_undefined_without_a_positive_gap(upper_bound):
 
 def test_our_gains_use_the_best_of_the_papers_baselines():
     scores = {"classifier_gain": 0.8, "simple": 0.6, "mice": 0.75, "boosting": 0.9}
-    runs = [make_run(model, 0.2, seeds=1) for model in scores] + [make_run(seeds=1)]
+    runs = [make_run(model, 0.2, seeds=1, protocol="paper") for model in scores]
+    runs.append(make_run(seeds=1, protocol="paper"))
     for run, auroc in zip(runs, [*scores.values(), 0.85], strict=True):
         run.scores[0]["auroc"] = auroc
     [study] = sort_into_studies(Contents(runs, []))

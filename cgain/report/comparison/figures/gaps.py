@@ -59,7 +59,7 @@ def gaps_figure(study: Study) -> Picture | None:
     counts.locator_params(axis="x", integer=True, nbins=5)
     which = f"The {len(shown)} of {len(with_gaps)} features with the most gaps. "
     caption = (which if len(shown) < len(with_gaps) else "") + (
-        "The cohort's own gaps, before any cell was hidden. In a pattern, dark cells are missing. "
+        "The cohort's own gaps. In a pattern, dark cells are missing. "
         f"Patterns of fewer than {MIN_CELL} patients are not shown."
     )
     return study_picture(figure, study, "gaps", "the pattern of gaps", caption, legend)

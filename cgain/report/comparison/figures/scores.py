@@ -5,7 +5,6 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 
-from cgain.methods.registry import UPPER_BOUND
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.figures.style import method_legend, method_style, study_picture
 from cgain.report.comparison.gains import DEFINITION, study_gains
@@ -23,9 +22,10 @@ from cgain.report.rendering.canvas import (
 from cgain.report.rendering.page import Picture
 from cgain.report.statistics.bootstrap import Estimate
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import UNDEFINED, hiding, number
+from cgain.report.wording.phrases import UNDEFINED, number
 
-SHOWN = ("auroc", "macro_f1", "auprc", "brier")
+PAPER = ("auroc", "macro_f1", "auprc", "brier")
+CLINICAL = ("auroc", "auprc", "brier", "calibration_slope")
 RATE_AXIS = "Cells hidden (%)"
 BAR_LIMIT = 200  # a small gap to the upper bound sends RGRR into the thousands
 
@@ -33,11 +33,20 @@ BAR_LIMIT = 200  # a small gap to the upper bound sends RGRR into the thousands
 def scores_figure(evidence: Evidence) -> Picture:
     study = evidence.study
     leak = f" {study.leak_note()}".rstrip()
-    if len({rate for _, rate in study.runs if rate or len(study.finished(0)) > 1}) > 1:
+    if (
+        len(
+            {
+                rate
+                for _, rate in study.runs
+                if rate or list(study.finished(0)) != study.upper_bounds
+            }
+        )
+        > 1
+    ):
         return _against_rate(evidence, leak)
     arms = list(study.finished(study.focus))
-    figure, panels = canvas(0.8 + 0.3 * len(arms), columns=len(SHOWN), sharey=True)
-    for axes, metric in zip(panels, SHOWN, strict=True):
+    figure, panels = canvas(0.8 + 0.3 * len(arms), columns=4, sharey=True)
+    for axes, metric in zip(panels, PAPER if study.follows_paper else CLINICAL, strict=True):
         scale = MEASURES[metric].scale
         for row, arm in enumerate(arms):
             estimate = evidence.estimate(arm, study.focus, metric)
@@ -55,7 +64,7 @@ def scores_figure(evidence: Evidence) -> Picture:
         "Points are means over seeds and bars their 95% intervals over patients. The grey ticks "
         f"are the single seeds. A lower Brier score is better.{leak}"
     )
-    return study_picture(figure, study, "scores", f"scores {hiding([study.focus])}", caption)
+    return study_picture(figure, study, "scores", f"scores{study.hiding(study.focus)}", caption)
 
 
 def gains_figure(study: Study) -> Picture | None:
@@ -125,11 +134,11 @@ def leak_figure(evidence: Evidence) -> Picture | None:
 def _against_rate(evidence: Evidence, leak: str) -> Picture:
     study = evidence.study
     arms = [arm for arm in study.arms if study.runs_of(arm)]
-    bounds = [arm for arm in study.finished(0) if arm.model == UPPER_BOUND]
+    bounds = [arm for arm in study.finished(0) if arm in study.upper_bounds]
     first = 0 if len(study.finished(0)) == len(bounds) else -1  # alone, it is only a level line
     nudge = 100 * min(np.diff(study.rates).min(), 0.05) * 0.4 / len(arms)
     figure, panels = canvas(4.6, 2, 2, sharex=True)
-    for axes, metric in zip(panels, SHOWN, strict=True):
+    for axes, metric in zip(panels, PAPER if study.follows_paper else CLINICAL, strict=True):
         scale = MEASURES[metric].scale
         for place, arm in enumerate(arms):
             hidden, estimates = _series(evidence, arm, metric, "test", above=first)
@@ -148,7 +157,7 @@ def _against_rate(evidence: Evidence, leak: str) -> Picture:
         axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
         axes.set_xlabel(RATE_AXIS)
     legend = method_legend(study, arms)
-    legend += [legend_entry("Upper bound", color=GREY, linewidth=0.7)] if bounds else []
+    legend += [legend_entry(f"{arm.label}, 0% hidden", color=GREY, linewidth=0.7) for arm in bounds]
     caption = (
         "Means over seeds, with 95% intervals over patients; methods are moved slightly sideways "
         "to keep them apart. Overlapping bars do not rule out a difference: the paired differences "

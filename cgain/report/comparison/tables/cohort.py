@@ -41,7 +41,7 @@ def characteristics_table(study: Study) -> TextTable:
         headings("Feature", "All", *outcome_labels(cohort), "Missing (%)"),
     )
     notes = [
-        "Median (quartiles) or count (%) among observed values, before any cell was hidden or "
+        "Median (quartiles) or count (%) among observed values, before any gap was "
         f"filled. A dash marks a figure withheld so that no patient shows: quartiles of fewer "
         f"than {MIN_SAMPLE} values, and counts that would reveal a group of fewer than {MIN_CELL}."
     ]

@@ -3,51 +3,22 @@
 import math
 from collections.abc import Sequence
 
+from cgain.methods.registry import UPPER_BOUND
 from cgain.report.comparison.published import PAPER_METRICS, Score
 from cgain.report.comparison.study import Arm, Study
 from cgain.report.rendering.table import Heading, Row, TextTable, headings
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import hiding, percent
+from cgain.report.wording.phrases import percent
 
-PAPER_COLUMNS = 4
 STORED_METRICS = (*PAPER_METRICS, "auprc", "brier")
-BOUND_NOTE = "The upper bound is simple imputation with no cells hidden."
+BOUND_NOTE = (
+    f"The paper calls {Arm(UPPER_BOUND).label} with 0% hidden the upper bound. It is no ceiling: a "
+    "better method can pass it."
+)
 NOT_COMPARABLE = (
     "† Published for the private UCSF cohort. Not comparable with ours, which are from simulated "
     "patients."
 )
-
-
-def score_tables(study: Study) -> list[TextTable]:
-    """For each part, a table with no cells hidden and one for the rates above that."""
-    hidden = [rate for rate in study.rates if rate > 0]
-    only_upper_bound = study.planned(0) == study.upper_bounds
-    # The paper's layout gives each method a column, which suits neither many nor long names.
-    crowded = len(study.arms) > PAPER_COLUMNS or any(arm.variant for arm in study.arms)
-    tables = []
-    for part in study.parts if study.runs else []:
-        if not hidden or not only_upper_bound:
-            tables.append(_by_method(study, 0.0, part))
-        if len(hidden) == 1:
-            tables.append(_by_method(study, hidden[0], part))
-        elif hidden:
-            tables.append(_by_rate(study, hidden, part, transposed=crowded))
-    return tables
-
-
-def unfinished_table(studies: Sequence[Study]) -> TextTable | None:
-    rows = [
-        Row([study.title, arm.label, percent(rate), f"{entry.state}: {entry.reason}".strip(": ")])
-        for study in studies
-        for rate in study.rates
-        for arm in study.arms
-        if (entry := study.unfinished.get((arm, rate)))
-    ]
-    if not rows:
-        return None
-    notes = ["None of them counts towards any figure. Running the sweep again retries them."]
-    columns = headings("Study", "Method", "Hidden", "State")
-    return TextTable("unfinished", "Runs that failed or are missing", columns, rows, notes, stubs=4)
 
 
 def _is_published(study: Study, rates: list[float], part: str) -> bool:
@@ -55,7 +26,7 @@ def _is_published(study: Study, rates: list[float], part: str) -> bool:
     return part == "test" and any(cell in study.published for cell in cells)
 
 
-def _by_method(study: Study, rate: float, part: str) -> TextTable:
+def by_method(study: Study, rate: float, part: str) -> TextTable:
     beside = _is_published(study, [rate], part)
     metrics = PAPER_METRICS if beside or part != "test" else STORED_METRICS
     columns = headings("Method")
@@ -67,39 +38,40 @@ def _by_method(study: Study, rate: float, part: str) -> TextTable:
     def rows_at(rate: float, arms: list[Arm], labels: list[str], bound: bool) -> list[Row]:
         blocks = [Row(labels)]
         for metric in metrics:
-            blocks.append(_ours(study, arms, rate, metric, part))
+            blocks.append(our_scores(study, arms, rate, metric, part))
             blocks += [_theirs(study, arms, rate, metric, bound)] if beside else []
-        return _transposed(blocks)
+        return transposed(blocks)
 
     arms, upper = study.planned(rate), study.upper_bounds if rate else []
     rows = rows_at(rate, arms, [arm.label for arm in arms], bound=False)
-    rows += rows_at(0.0, upper, [f"Upper bound {arm.variant}".strip() for arm in upper], bound=True)
+    rows += rows_at(0.0, upper, [f"{arm.label}, 0% hidden" for arm in upper], bound=True)
     notes = _notes(study, [rate], part, beside)
     return study.table(TextTable(*_title(study, [rate], beside), columns, rows, notes), part)
 
 
-def _by_rate(study: Study, rates: list[float], part: str, transposed: bool) -> TextTable:
+def by_rate(study: Study, rates: list[float], part: str, crowded: bool) -> TextTable:
     upper = study.upper_bounds
     planned = {*upper, *(arm for rate in rates for arm in study.planned(rate))}
     arms = [arm for arm in study.arms if arm in planned]
     beside = _is_published(study, rates, part)
-    lines: dict[str, list[Row]] = {metric: [] for metric in PAPER_METRICS}
+    metrics = PAPER_METRICS if study.follows_paper else ("auroc", "brier")
+    lines: dict[str, list[Row]] = {metric: [] for metric in metrics}
     labels = []
     for rate in [0.0, *rates] if upper else rates:
         shown = [arm if rate or arm in upper else None for arm in arms]
-        labels.append([percent(rate) if rate else "Upper bound", "Ours"])
-        for metric in PAPER_METRICS:
-            lines[metric].append(_ours(study, shown, rate, metric, part))
-        theirs = {metric: _theirs(study, shown, rate, metric, not rate) for metric in PAPER_METRICS}
+        labels.append([percent(rate), "Ours"])
+        for metric in metrics:
+            lines[metric].append(our_scores(study, shown, rate, metric, part))
+        theirs = {metric: _theirs(study, shown, rate, metric, not rate) for metric in metrics}
         if beside and any(theirs["auroc"].cells):
             labels.append(["", paper_label(study)])
-            for metric in PAPER_METRICS:
+            for metric in metrics:
                 lines[metric].append(theirs[metric])
     methods = [arm.label for arm in arms]
-    if transposed:
+    if crowded:
         across = [rate or source for rate, source in labels]
         stubs = headings("Method")
-        rows = _transposed([Row(methods), *(row for block in lines.values() for row in block)])
+        rows = transposed([Row(methods), *(row for block in lines.values() for row in block)])
     else:
         across = methods
         stubs = headings("Hidden", "Source") if beside else headings("Hidden")
@@ -113,7 +85,7 @@ def _by_rate(study: Study, rates: list[float], part: str, transposed: bool) -> T
 
 
 def _title(study: Study, rates: list[float], beside: bool) -> tuple[str, str]:
-    title = f"scores {hiding(rates)}" if len(rates) == 1 else "scores by missing rate"
+    title = f"scores{study.hiding(*rates)}" if len(rates) == 1 else "scores by missing rate"
     name = "scores" if rates == [0] else "scores-hidden"
     if beside:
         number = 4 if study.data == "sepsis" else 6 if rates == [0] else 7
@@ -123,13 +95,13 @@ def _title(study: Study, rates: list[float], beside: bool) -> tuple[str, str]:
 
 
 def _notes(study: Study, rates: list[float], part: str, beside: bool) -> list[str]:
-    notes = [_seed_note(study), study.leak_note(part)]
+    notes = [seed_note(study), study.leak_note(part)]
     notes.append(NOT_COMPARABLE if beside and study.simulated else "")
     notes.append(BOUND_NOTE if rates != [0] and study.upper_bounds else "")
     return notes
 
 
-def _seed_note(study: Study) -> str:
+def seed_note(study: Study) -> str:
     seeds = sorted({len(run.scores) for run in study.runs.values()})
     if seeds == [1]:
         return "One seed, so there is no spread."
@@ -141,7 +113,9 @@ def paper_label(study: Study) -> str:
     return "Paper†" if study.simulated else "Paper"
 
 
-def _ours(study: Study, arms: Sequence[Arm | None], rate: float, metric: str, part: str) -> Row:
+def our_scores(
+    study: Study, arms: Sequence[Arm | None], rate: float, metric: str, part: str
+) -> Row:
     scores = [study.score(arm, rate, metric, part) if arm else None for arm in arms]
     states = {arm: entry.state for (arm, at), entry in study.unfinished.items() if at == rate}
     cells = [
@@ -175,7 +149,7 @@ def _best(scores: Sequence[Score | None], metric: str) -> frozenset[int]:
     return frozenset(place for place, mean in means.items() if write(mean) == best)
 
 
-def _transposed(columns: list[Row]) -> list[Row]:
+def transposed(columns: list[Row]) -> list[Row]:
     return [
         Row(list(cells), frozenset(i for i, column in enumerate(columns) if place in column.best))
         for place, cells in enumerate(zip(*(column.cells for column in columns), strict=True))

@@ -1,0 +1,75 @@
+"""A results folder sorted into studies, and each study's runs into arms."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from cgain.methods.registry import UPPER_BOUND
+from cgain.report.comparison.study import Arm, Study
+from cgain.report.wording.phrases import setting
+from cgain.store.run import Contents, Plan, Run, Unfinished
+from cgain.store.variants import belongs_to_model, variants
+
+
+def sort_into_studies(contents: Contents) -> list[Study]:
+    entries: list[Run | Unfinished] = [*contents.runs, *contents.unfinished]
+    groups = defaultdict(list)
+    for entry, variant in zip(entries, variants([entry.plan for entry in entries]), strict=True):
+        apart = {key: value for key, value in variant.items() if not belongs_to_model(key)}
+        settings = entry.plan.settings
+        key = settings["data"], settings["protocol"], repr(apart), settings["mechanism"]
+        groups[key].append(entry)
+    # With nothing hidden the mechanism has no effect, so one upper bound serves them all.
+    for key, group in groups.items():
+        if not any(_is_upper_bound(entry.plan) for entry in group):
+            siblings = (
+                entry for other in groups if other[:3] == key[:3] for entry in groups[other]
+            )
+            group += [e for e in siblings if isinstance(e, Run) and _is_upper_bound(e.plan)][:1]
+    order = sorted(groups, key=lambda key: (key[0] == "simulated", key[0], key[1] != "paper", key))
+    leaders = [groups[key][0].plan for key in order]
+    return [
+        _study(groups[key], _apart(plan, leaders)) for key, plan in zip(order, leaders, strict=True)
+    ]
+
+
+def _is_upper_bound(plan: Plan) -> bool:
+    return plan.settings["model"] == UPPER_BOUND and plan.settings["rate"] == 0
+
+
+def _apart(plan: Plan, leaders: list[Plan]) -> dict[str, Any]:
+    """What a study's title must add to tell it from others of its data set and protocol."""
+    peers = [
+        other
+        for other in leaders
+        if all(other.settings[key] == plan.settings[key] for key in ("data", "protocol"))
+    ]
+    variant = variants([plan, *peers])[0]
+    return {key: value for key, value in variant.items() if not belongs_to_model(key)}
+
+
+def _study(entries: list[Run | Unfinished], apart: dict[str, Any]) -> Study:
+    study = Study(entries[0].plan.settings, apart)
+    for entry, arm in zip(entries, _arms([entry.plan for entry in entries]), strict=True):
+        cell = arm, float(entry.plan.settings["rate"])
+        if isinstance(entry, Run):
+            study.runs[cell] = entry
+        else:
+            study.unfinished[cell] = entry
+    return study
+
+
+def _arms(plans: list[Plan]) -> list[Arm]:
+    """A setting that most of a method's variants share goes unsaid, so that changes stand out."""
+    described = [
+        (
+            plan.settings["model"],
+            tuple(setting(k.removeprefix("model."), v) for k, v in own.items()),
+        )
+        for plan, own in zip(plans, variants(plans), strict=True)
+    ]
+    kinds = Counter(model for model, _ in set(described))
+    sharing = Counter((model, each) for model, own in set(described) for each in own)
+    return [
+        Arm(model, ", ".join(each for each in own if 2 * sharing[model, each] <= kinds[model]))
+        for model, own in described
+    ]
