@@ -23,19 +23,22 @@ def add_applying_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL", help="a model saved by `cgain fit`")
     parser.add_argument("file", type=Path, metavar="FILE", help=TABLE_HELP)
     parser.add_argument(
-        "--out", required=True, type=Path, metavar="FILE", help="the .csv or .tsv file to write"
+        "--out",
+        required=True,
+        type=Path,
+        metavar="FILE",
+        help="the .csv, .tsv, .xlsx or .parquet file to write",
     )
     add_reading_options(parser)
 
 
 def open_model(arguments: argparse.Namespace) -> "SavedModel":
     from cgain.saved.model_file import is_model_file, load_model
-    from cgain.tables.readers.read import PARQUET, WORKBOOKS
+    from cgain.tables.write import check_output_format
 
     out = arguments.out
     check_output_file(out, arguments.model, arguments.file)
-    if out.suffix.lower() in (*WORKBOOKS, *PARQUET):
-        raise InputError(f"{out}: the result is a CSV file. Name it {out.stem}.csv.")
+    check_output_format(out)
     if out.exists() and is_model_file(out):
         raise InputError(f"{out}: it is a saved model. Give another --out.")
     return load_model(arguments.model)
@@ -45,10 +48,13 @@ def open_patients(arguments: argparse.Namespace, saved: "SavedModel") -> tuple["
     from cgain.saved.apply import read_patients
     from cgain.tables.readers.read import read_table
     from cgain.tables.rules import Rules, check_missing_codes
+    from cgain.tables.text import looks_numeric
     from cgain.tables.wording import printable
 
     rules = Rules(stated_types(arguments), arguments.missing, arguments.decimal)
-    table = read_table(arguments.file, [column.name for column in saved.schema], arguments.sheet)
+    names = [column.name for column in saved.schema]
+    coded = [column.name for column in saved.schema if all(map(looks_numeric, column.levels))]
+    table = read_table(arguments.file, names, arguments.sheet, numeric=coded)
     check_missing_codes(table, arguments.missing)
     for name in rules.types:
         table.find(name)

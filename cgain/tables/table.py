@@ -1,9 +1,8 @@
 """A table as it was given: its headers and cells, before any is given a meaning."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, time
 from functools import cached_property
 from typing import Any
 
@@ -13,18 +12,21 @@ import pyarrow.compute as pc
 
 from cgain.errors import InputError, suggestion
 from cgain.schema import Flags, Indices
-from cgain.tables.text import fold, number_text, tidy
+from cgain.tables.readers.encoding import detect
+from cgain.tables.stored import NUMBERS, cell_text, plain_array
+from cgain.tables.text import fold, tidy
 from cgain.tables.wording import excerpt
 
 
 @dataclass(frozen=True, eq=False)
 class RawColumn:
     header: str
-    data: pa.ChunkedArray  # text, or the type that the source stored
+    data: pa.ChunkedArray  # text, whole numbers, float64 or truth values
     stored_as_number: Flags | None = None  # in a column of text, cells that the source typed
     categorical: bool = False  # the source said so
+    stored: pa.ChunkedArray | None = None  # in the source's own type, to be written back in it
 
-    @property
+    @cached_property
     def name(self) -> str:
         return tidy(self.header)
 
@@ -33,42 +35,52 @@ class RawColumn:
         return pa.types.is_integer(self.data.type) or pa.types.is_floating(self.data.type)
 
     @classmethod
-    def from_arrow(cls, header: str, data: pa.ChunkedArray) -> "RawColumn":
-        categorical = pa.types.is_dictionary(data.type)
-        if categorical:
-            data = data.cast(data.type.value_type)
-        if pa.types.is_float16(data.type):
-            data = data.cast(pa.float32())
-        kind = data.type
-        usable = (pa.types.is_integer, pa.types.is_floating, pa.types.is_boolean)
-        if any(test(kind) for test in (*usable, pa.types.is_string, pa.types.is_large_string)):
-            return cls(header, data, categorical=categorical)
-        plain = cls.from_objects(header, data.to_pylist())
-        return cls(header, plain.data, plain.stored_as_number, categorical)
+    def from_arrow(cls, header: str, stored: pa.ChunkedArray) -> "RawColumn":
+        """From cells of one type, as in Parquet."""
+        categorical = pa.types.is_dictionary(stored.type)
+        data = stored.cast(stored.type.value_type) if categorical else stored
+        if (plain := plain_array(data)) is None:
+            plain = cls.from_objects(header, data.to_pylist()).data
+        return cls(header, plain, None, categorical, stored)
 
     @classmethod
     def from_objects(cls, header: str, cells: Sequence[Any]) -> "RawColumn":
         """From cells of mixed types, as in a workbook."""
-        text = pa.chunked_array([pa.array(map(cell_text, cells), pa.string())])
-        return cls(header, text, np.array([isinstance(cell, float) for cell in cells], bool))
-
-
-def cell_text(cell: Any) -> str:
-    if isinstance(cell, float):
-        return "" if np.isnan(cell) else number_text(cell)
-    if isinstance(cell, datetime) and cell.tzinfo is None and cell.time() == time():
-        return cell.date().isoformat()
-    return "" if cell is None else str(cell)
+        undecoded = b"\n".join(cell for cell in cells if isinstance(cell, bytes))
+        encoding = (undecoded and detect(undecoded)[0]) or "utf-8"
+        text = pa.array([cell_text(cell, encoding) for cell in cells], pa.string())
+        is_number = np.array([isinstance(cell, NUMBERS) for cell in cells], bool)
+        return cls(header, pa.chunked_array([text]), is_number)
 
 
 def as_text(data: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     if pa.types.is_floating(data.type):
         data = pc.if_else(pc.is_nan(data), None, data)
+        if (pc.max(pc.abs(data)).as_py() or 0) >= 1e10:  # Arrow would give an identifier as 1e+10
+            return pc.fill_null(_long_numbers(data), "")
     return data.cast(pa.large_string()).fill_null("")
 
 
+def _long_numbers(data: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    whole = pc.and_(pc.equal(pc.floor(data), data), pc.less(pc.abs(data), 2.0**53))
+    digits = pc.if_else(whole, data, None).cast(pa.int64()).cast(pa.large_string())
+    return pc.coalesce(digits, data.cast(pa.large_string()))
+
+
 def is_blank(data: pa.ChunkedArray) -> Flags:
+    if pa.types.is_floating(data.type):
+        return pc.is_null(data, nan_is_null=True).to_numpy()
     return pc.equal(pc.utf8_trim_whitespace(as_text(data)), "").to_numpy()
+
+
+def filled_rows(columns: Iterable[pa.ChunkedArray], height: int) -> Flags:
+    """The rows with a cell that is not blank."""
+    filled = np.zeros(height, bool)
+    for column in columns:
+        if filled.all():
+            break
+        filled[~filled] = ~is_blank(column.filter(~filled))
+    return filled
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +91,18 @@ class Table:
     delimiter: str | None = None
     encoding: str | None = None
     notes: tuple[str, ...] = ()
+
+    @classmethod
+    def from_arrow(
+        cls, source: str, headers: Sequence[str], arrays: Sequence[pa.ChunkedArray]
+    ) -> "Table":
+        """From a file that stores types, without its empty rows."""
+        columns = tuple(map(RawColumn.from_arrow, headers, arrays))
+        height = len(arrays[0]) if arrays else 0
+        filled = filled_rows((column.data for column in columns if column.header), height)
+        if not filled.all():
+            columns = tuple(map(RawColumn.from_arrow, headers, (a.filter(filled) for a in arrays)))
+        return cls(source, columns, np.flatnonzero(filled) + 1)
 
     def __len__(self) -> int:
         return len(self.row_numbers)

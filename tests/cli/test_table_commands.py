@@ -141,7 +141,7 @@ def test_fit_and_compare_take_a_model_from_your_own_yaml(folder, tmp_path, capsy
         (["predict", "m", "in.csv", "--out", "m"], "never overwritten"),
         (["fit", "in.csv", *FIT, "--out", "in.csv"], "never overwritten"),
         (["fit", "other.csv", *FIT, "--out", "in.csv"], "not a saved model"),
-        (["predict", "m", "in.csv", "--out", "o.xlsx"], "o.csv"),
+        (["predict", "m", "in.csv", "--out", "o.sav"], "o.csv"),
         (["predict", "m", "in.csv", "--out", "."], "folder"),
         (["predict", "m", "in.csv", "--out", "o", "--risk-column", "ward"], "already has"),
         (["predict", "m", "in.csv", "--out", "o", "--type", "ward=numeric"], "as categorical"),

@@ -3,6 +3,7 @@
 import argparse
 
 from cgain.cli.applying import add_applying_options, open_model, open_patients
+from cgain.cli.without_pandas import without_pandas
 from cgain.errors import InputError
 from cgain.experiment.processes import use_one_thread
 
@@ -20,12 +21,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example: cgain predict model.cgain new_patients.csv --out risks.csv"
 
 
+@without_pandas()
 def run(arguments: argparse.Namespace) -> int:
     use_one_thread()
     from cgain.tables.categories import level_positions
     from cgain.tables.text import category_key
     from cgain.tables.wording import counted, printable
-    from cgain.tables.write import write_with_column
+    from cgain.tables.write import Block, write_table
 
     saved = open_model(arguments)
     if saved.outcome is None:
@@ -43,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
             f'it already has a column "{name}". Name the new one with --risk-column NAME.'
         )
     risk = saved.model.risk(matched.values)
-    write_with_column(arguments.out, table, name, risk if wanted else 1 - risk)
+    write_table(arguments.out, table, [Block(after={name: risk if wanted else 1 - risk})])
     print(
         printable(
             f'Wrote {counted(len(table), "row")} to {arguments.out}. "{name}" is the probability '

@@ -1,111 +1,113 @@
-"""Reading delimited text. Every cell stays text, and every row must be as wide as the header."""
+"""Reading delimited text. Every cell stays text, and every row must be as wide as the header.
 
+Python's strict parser is the rule. It reads the first rows, and any file that is at all irregular;
+Arrow reads the rest of the others, in a small part of the time.
+"""
+
+import codecs
 import csv
 import io
-import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain, islice
-from pathlib import Path
+from typing import NamedTuple
 
-import chardet
-import clevercsv
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 
 from cgain.errors import InputError
+from cgain.schema import Indices
 from cgain.tables.limits import check_size
+from cgain.tables.readers.dialect import Dialect, fit_header, sniff
+from cgain.tables.readers.encoding import detect
+from cgain.tables.readers.formats import binary_file, refuse_other_text
 from cgain.tables.readers.header import HEAD_ROWS, find_header, skipped_note
-from cgain.tables.table import RawColumn, Table
-from cgain.tables.wording import counted
+from cgain.tables.table import RawColumn, Table, filled_rows
+from cgain.tables.wording import Wording, counted
 
-Row = tuple[int, list[str]]  # its number, and its cells
+Body = tuple[list[pa.ChunkedArray], Indices]  # the columns, and each row's number
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_SAMPLE_CHARACTERS = 100_000
-_LONG_RUN = re.compile(r'([^,;\t|"\n]{40})[^,;\t|"\n]+')  # the sniffer is quadratic in its length
 _BLOCK_CELLS = 500_000
 
 
-def read_delimited(path: Path, expected: Collection[str]) -> Table:
-    encoding, line_count = _survey(path)
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+    lines: int  # in the file, up to this row's end
+
+
+def read_delimited(
+    source: str, content: bytes, expected: Collection[str], wording: Wording, stated: str | None
+) -> Table:
+    encoding, media_type = (stated, None) if stated else detect(content)
+    if encoding is None:
+        raise binary_file(source, media_type)
+    state_it = f"state the encoding, as in {wording.option('encoding', 'cp1250')}"
     try:
-        with path.open(encoding=encoding, newline="") as lines:
-            sample = _sample(lines)
-            lines.seek(0)
-            dialect = clevercsv.Sniffer().sniff(sample, delimiters=",;\t|") if sample else None
-            delimiter = (dialect and dialect.delimiter) or ","
-            opens_after_space = re.search(f'[{delimiter}] "[^"{delimiter}\n]', sample)
-            rows = _filled_rows(path, lines, delimiter, padded=bool(opens_after_space))
-            head = list(islice(rows, HEAD_ROWS))
-            if not head:
-                raise InputError(f"{path}: the file is empty.")
-            check_size(str(path), rows=line_count - 1, columns=len(head[-1][1]))
-            start = find_header([cells for _, cells in head], expected)
-            header, body = head[start][1], head[start + 1 :]
-            header = _with_trailing_separators(header, body)
-            columns, numbers = _collect(path, header, chain(body, rows))
+        if encoding != "ascii" or stated:
+            content = content.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
     except UnicodeError as error:
-        raise InputError(f"{path}: it is not valid {encoding} text. Save it as UTF-8.") from error
-    return Table(str(path), columns, numbers, delimiter, encoding, skipped_note(start))
+        raise InputError(
+            f"{source}: it is not valid {encoding} text. Save it as UTF-8, or {state_it}"
+        ) from error
+    refuse_other_text(source, content)
+    height = max(content.count(end) for end in (b"\n", b"\r")) - 1
+    check_size(source, rows=height)
+    dialect = sniff(_lines(content))
+    rows = _filled_rows(source, content, dialect)
+    head = list(islice(rows, HEAD_ROWS))
+    if not head:
+        raise InputError(f"{source}: the file is empty.")
+    check_size(source, rows=height, columns=len(head[-1].cells))
+    start = find_header([row.cells for row in head], expected)
+    header, body = head[start], head[start + 1 :]
+    lines = _lines(content)
+    offset = sum(len(line.encode()) for line in islice(lines, header.lines))
+    names = fit_header(header.cells, [row.cells for row in body], next(lines, ""))
+    bulk = _read_in_bulk(content, offset, dialect, len(names), header.number + 1)
+    columns, numbers = bulk or _read_strictly(source, len(names), chain(body, rows))
+    notes = skipped_note(start)
+    if names[1:] == header.cells and any(names):
+        notes += ("The header is one cell short, so each row's first cell is its name, as in R.",)
+    if stated:
+        notes += (f"Read the text as {encoding}.",)
+    elif not encoding.startswith(("ascii", "utf-")):
+        notes += (f"Read the text as {encoding}. If its letters look wrong, {state_it}",)
+    named = tuple(map(RawColumn, names, columns))
+    return Table(source, named, numbers, dialect.delimiter, encoding, notes)
 
 
-def _survey(path: Path) -> tuple[str, int]:
-    """The file's encoding, and its number of lines."""
-    content = path.read_bytes()
-    line_count = max(content.count(b"\n"), content.count(b"\r"))
-    check_size(str(path), rows=line_count - 1)
-    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
-    if found["encoding"] is None:
-        raise InputError(f"{path}: it is not delimited text, an .xlsx workbook or a .parquet file.")
-    return found["encoding"].lower(), line_count
+def _lines(content: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
 
 
-def _sample(lines: Iterable[str]) -> str:
-    sample = ""
-    for line in islice(filter(str.strip, lines), HEAD_ROWS):
-        sample += line[:_SAMPLE_CHARACTERS].replace("\0", "").rstrip("\r\n") + "\n"
-        if len(sample) > _SAMPLE_CHARACTERS:
-            break
-    return _LONG_RUN.sub(r"\1", sample)
-
-
-def _filled_rows(path: Path, lines: io.TextIOBase, delimiter: str, padded: bool) -> Iterator[Row]:
+def _filled_rows(source: str, content: bytes, dialect: Dialect) -> Iterator[Row]:
     number = 0
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=padded, strict=True)
+    reader = csv.reader(
+        _lines(content), delimiter=dialect.delimiter, skipinitialspace=dialect.padded, strict=True
+    )
     try:
         for number, cells in enumerate(reader, 1):
             if any(map(str.strip, cells)):
-                yield number, cells
+                yield Row(number, cells, reader.line_num)
     except csv.Error as error:
         raise InputError(
-            f"{path}: row {number + 1} cannot be read ({error}). "
+            f"{source}: row {number + 1} cannot be read ({error}). "
             "Look there for a quotation mark that is not closed or not doubled."
         ) from error
 
 
-def _with_trailing_separators(header: list[str], body: list[Row]) -> list[str]:
-    """The header at the rows' usual width, if the two differ only by empty cells at the end."""
-    if not body:
-        return header
-    width = Counter(len(cells) for _, cells in body).most_common(1)[0][0]
-    surplus = header[width:] + [cell for _, cells in body for cell in cells[len(header) :]]
-    return header if any(map(str.strip, surplus)) else (header + [""] * width)[:width]
-
-
-def _collect(
-    path: Path, header: list[str], rows: Iterator[Row]
-) -> tuple[tuple[RawColumn, ...], np.ndarray]:
+def _read_strictly(source: str, width: int, rows: Iterator[Row]) -> Body:
     """Rows into columns, a block at a time, so that few cells are ever Python objects."""
-    width = len(header)
-    chunks: list[list[pa.Array]] = [[] for _ in header]
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
     numbers: list[int] = []
     while True:
         block: list[str] = []
-        for number, cells in islice(rows, max(_BLOCK_CELLS // width, 500)):
+        for number, cells, _ in islice(rows, max(_BLOCK_CELLS // width, 500)):
             if len(cells) != width:
                 raise InputError(
-                    f"{path}: row {number} has {counted(len(cells), 'cell')}, but the header has "
+                    f"{source}: row {number} has {counted(len(cells), 'cell')}, but the header has "
                     f"{width}. Give it one cell for each column, with quotation marks around "
                     "any that holds the separator, or delete the row."
                 )
@@ -117,8 +119,46 @@ def _collect(
         text = pa.array(block, pa.string()).take(by_column.ravel())
         for position, column in enumerate(chunks):
             column.append(text.slice(position * height, height))
-    columns = tuple(
-        RawColumn(name, pa.chunked_array(column, pa.string()))
-        for name, column in zip(header, chunks, strict=True)
-    )
-    return columns, np.array(numbers, np.int64)
+    return [pa.chunked_array(c, pa.string()) for c in chunks], np.array(numbers, np.int64)
+
+
+def _read_in_bulk(
+    content: bytes, offset: int, dialect: Dialect, width: int, first_row: int
+) -> Body | None:
+    """The rows from byte `offset` on; None where Arrow might differ from the strict parser."""
+    body, quoted = pa.py_buffer(content)[offset:], content.find(b'"', offset) >= 0
+    if dialect.padded or (quoted and not _is_well_quoted(body, dialect.delimiter)):
+        return None
+    if content.startswith(codecs.BOM_UTF8, offset) or content.find(b"\0", offset) >= 0:
+        return None
+    names = [str(position) for position in range(width)]
+    try:
+        data = pyarrow.csv.read_csv(
+            pa.BufferReader(body),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**22, 5000 * width)),
+            pyarrow.csv.ParseOptions(
+                delimiter=dialect.delimiter, newlines_in_values=quoted, ignore_empty_lines=False
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    columns = data.columns
+    cells = pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string())
+    if (pc.max(pc.binary_length(cells)).as_py() or 0) > csv.field_size_limit():
+        return None
+    filled = filled_rows(columns, len(data))
+    if not filled.all():
+        columns = data.filter(filled).columns
+    return columns, np.flatnonzero(filled) + first_row
+
+
+def _is_well_quoted(body: pa.Buffer, delimiter: str) -> bool:
+    """Arrow lets a quotation go unclosed, or be followed by more text."""
+    ends = rf"{delimiter}\r\n"
+    cell = rf'("([^"]|"")*"|[^"{ends}][^{ends}]*)?'
+    offsets = pa.py_buffer(np.array([0, len(body)], np.int64))
+    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, body])
+    return pc.match_substring_regex(whole, rf"\A{cell}([{ends}]{cell})*\z")[0].as_py()

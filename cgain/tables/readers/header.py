@@ -38,8 +38,8 @@ def refuse_totals(table: Table) -> None:
     """A last row that is labelled as a total, and holds a column's sum, is not a patient."""
     if len(table) < 3:
         return
-    last = (as_text(column.data[-1:])[0].as_py() for column in table.columns)
-    if not any(fold(cell).rstrip(":") in _TOTALS for cell in last):
+    last = (column.data[-1].as_py() or "" for column in table.columns if not column.is_number)
+    if not any(fold(str(cell)).rstrip(":") in _TOTALS for cell in last):
         return
     for column in table.columns:
         cells = as_text(column.data).to_pylist()

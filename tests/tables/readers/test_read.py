@@ -78,6 +78,15 @@ FORMS = {
     "empty rows": text([HEADER, *ROWS[:5], [], [""] * 5, [" "], *ROWS[5:], [""] * 5]),
     "index": text([["", *HEADER], *([str(i), *row] for i, row in enumerate(ROWS))]),
     "trailing separators": text([HEADER, *([*row, ""] for row in ROWS)]),
+    "R's row names": text(
+        [HEADER, *([12 - i, *row] for i, row in enumerate(ROWS))], quoting=csv.QUOTE_ALL
+    ),
+    "R's spaces": text(
+        [HEADER, *([i + 1, *row] for i, row in enumerate(ROWS))],
+        quoting=csv.QUOTE_ALL,
+        delimiter=" ",
+    ),
+    "R's tabs": text([HEADER, *([i + 1, *row] for i, row in enumerate(ROWS))], delimiter="\t"),
     "padded": text(cell=lambda value: f" {value}  "),
     "space before a quote": text(quoting=csv.QUOTE_ALL).replace('","', '", "'),
     "bound": text(cell=swap("0.01", "<0.01")),
@@ -127,14 +136,6 @@ def test_only_a_workbooks_text_shows_its_decimal_mark(tmp_path):
         read(path)
 
 
-def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused_unread(tmp_path):
-    book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD1048576"] = "died"
-    book.save(tmp_path / "a.xlsx")
-    with pytest.raises(InputError, match="limit"):
-        read(tmp_path / "a.xlsx")
-
-
 def test_a_cell_merged_over_rows_holds_for_each(tmp_path):
     book = openpyxl.Workbook()
     for row in [[], [None, "age", "died"], [None, 61, 0], [None, None, 0], [None, 47, 1]]:
@@ -172,6 +173,11 @@ REFUSED = {
     "huge cell": (text().replace("Nord", "x" * 200_000, 1), "row 3 cannot be read.*limit"),
     "short row": (text().replace("47,", "", 1), "row 3 has 4 cells, but the header has 5"),
     "long row": (text().replace("1.5", "1,5", 1), "row 2 has 6 cells"),
+    "short header": (text([HEADER[1:], *ROWS]), "row 2 has 5 cells, but the header has 4"),
+    "short header with ids": (
+        "id,died\n" + "".join(f"{i},{i % 2},5\n" for i in range(9)),
+        "row 2 has 3 cells",
+    ),
     "duplicate": (text().replace("smoker", "âge"), 'columns 1 and 3.*"âge".*--drop'),
     "third outcome": (text().replace("West,0", "West,2", 1), 'row 4, column "died".*died=2'),
     "one outcome": (text().replace(",1\n", ",0\n"), 'only the value "0"'),

@@ -1,0 +1,1 @@
+"""Tables into files, in each format that can be asked for."""
