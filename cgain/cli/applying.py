@@ -14,8 +14,8 @@ from cgain.cli.table_options import (
 from cgain.errors import InputError
 
 if TYPE_CHECKING:
+    from cgain.saved.apply import Patients
     from cgain.saved.model import SavedModel
-    from cgain.tables.match import Matched
     from cgain.tables.table import Table
 
 
@@ -28,6 +28,17 @@ def add_applying_options(parser: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="FILE",
         help="the .csv, .tsv, .xlsx or .parquet file to write",
+    )
+    add_checking_options(parser)
+
+
+def add_checking_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--accept",
+        action="append",
+        default=[],
+        metavar="COL",
+        help="vouch for a column whose values are unlike those in training (repeatable)",
     )
     add_reading_options(parser)
 
@@ -44,7 +55,7 @@ def open_model(arguments: argparse.Namespace) -> "SavedModel":
     return load_model(arguments.model)
 
 
-def open_patients(arguments: argparse.Namespace, saved: "SavedModel") -> tuple["Table", "Matched"]:
+def open_patients(arguments: argparse.Namespace, saved: "SavedModel") -> tuple["Table", "Patients"]:
     from cgain.saved.apply import read_patients
     from cgain.tables.readers.read import read_table
     from cgain.tables.rules import Rules, check_missing_codes
@@ -58,7 +69,7 @@ def open_patients(arguments: argparse.Namespace, saved: "SavedModel") -> tuple["
     check_missing_codes(table, arguments.missing)
     for name in rules.types:
         table.find(name)
-    matched = read_patients(saved, table, rules)
-    for note in matched.notes:
+    patients = read_patients(saved, table, rules, arguments.accept)
+    for note in patients.notes:
         print(printable(note), file=sys.stderr)
-    return table, matched
+    return table, patients

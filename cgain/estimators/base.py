@@ -26,13 +26,12 @@ from cgain.estimators.inputs import (
     read_setting,
 )
 from cgain.methods.registry import METHODS
-from cgain.saved.apply import read_patients
+from cgain.saved.apply import Patients, read_patients
 from cgain.saved.fit import check_savable, fit_model
 from cgain.saved.model import Outcome, SavedModel
 from cgain.saved.model_file import save_model
 from cgain.schema import Flags, Indices, Values
 from cgain.tables.frames import fill_series, frame_table
-from cgain.tables.match import Matched
 from cgain.tables.plan.infer import NO_VALUES, infer_features
 from cgain.tables.plan.leaks import likely_leaks
 from cgain.tables.plan.outcome import scarcity_notes
@@ -61,6 +60,8 @@ PARAMETERS = """
         Further values that mark a gap, such as ``[-999, "hemolysed", "chol=0"]``.
     decimal : {".", ","}, optional
         The decimal mark of numbers that are held as text.
+    accept : list of str, optional
+        Columns that new patients may have in ranges or spellings unlike those in training.
     accelerator : {"auto", "cpu", "gpu"}, default "auto"
         Where it trains. Prediction runs on the CPU.
     random_state : int, RandomState or None
@@ -98,6 +99,7 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     types: dict[str, str] | None = None
     missing_codes: list[Any] | None = None
     decimal: str | None = None
+    accept: list[str] | None = None
     accelerator: str = "auto"
     random_state: Any = None
 
@@ -106,9 +108,11 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
         The result is an array, or a DataFrame if X is one with text or categories.
         """
-        frame, table, matched = self._match(X)
-        saved = self.saved_
-        full = saved.model.impute(matched.values)
+        frame, table, patients = self._match(X)
+        saved, matched = self.saved_, patients.matched
+        if (imputed := saved.model.impute(patients.values)) is None:
+            raise InputError(f"{saved.method} fills no gaps.")
+        full = patients.with_gaps_from(imputed)
         features = {column.name: position for position, column in enumerate(saved.schema)}
         places = {column: place for place, column in enumerate(table.columns)}
         columns = []
@@ -116,7 +120,6 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             source = table.find(name)
             series = frame.iloc[:, places[source]]
             if (position := features.get(tidy(name))) is not None:
-                assert full is not None
                 column, gaps = saved.schema[position], matched.gaps[:, position]
                 series = fill_series(series, source, column, gaps, full[:, position])
             elif (tidy(name), NO_VALUES) in saved.left_out and series.isna().any():
@@ -126,6 +129,11 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         if all(map(pd.api.types.is_numeric_dtype, filled.dtypes)):
             return filled.to_numpy(float, na_value=np.nan, copy=True)
         return filled.set_axis(frame.index) if frame is X else filled.to_numpy(object)
+
+    def cautions(self, X: Any) -> list[str]:
+        """For each row, why its result deserves less trust, as `cgain predict` writes it."""
+        *_, patients = self._match(X, warn=False)
+        return patients.cautions()
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as one file, for `cgain.load`, `cgain predict` and `cgain impute`."""
@@ -220,7 +228,7 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         if saved.named:
             self.feature_names_in_ = np.array(saved.inputs, object)
 
-    def _match(self, X: Any) -> tuple[pd.DataFrame, Table, Matched]:
+    def _match(self, X: Any, warn: bool = True) -> tuple[pd.DataFrame, Table, Patients]:
         """By name where both the model and X have names; otherwise by position."""
         check_is_fitted(self)
         frame, saved = as_frame(X, self), self.saved_
@@ -231,10 +239,11 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
                 f"{len(saved.inputs)} features as input."
             )
         table = frame_table(frame, _names(frame) if by_name else saved.inputs)
-        matched = read_patients(saved, table, self._rules())
-        for note in matched.notes:
+        accept = [self.accept] if isinstance(self.accept, str) else self.accept or []
+        patients = read_patients(saved, table, self._rules(), accept)
+        for note in patients.notes if warn else ():
             warnings.warn(note, DataWarning, stacklevel=3)
-        return frame, table, matched
+        return frame, table, patients
 
 
 def _names(frame: pd.DataFrame) -> tuple[str, ...]:
@@ -262,8 +271,8 @@ class TableClassifier(ClassifierMixin, TableEstimator):
 
     def predict_proba(self, X: Any) -> Values:
         """Each row's probability of each outcome, as (rows, 2), in the order of `classes_`."""
-        *_, matched = self._match(X)
-        risk = self.saved_.model.risk(matched.values)
+        *_, patients = self._match(X)
+        risk = self.saved_.risk(patients.values)
         return np.column_stack([1 - risk, risk])
 
     def predict(self, X: Any) -> NDArray[Any]:

@@ -1,28 +1,112 @@
 """New rows, matched to a saved model and checked, for the commands and the estimators alike."""
 
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from cgain.saved import cautions
+from cgain.saved.cautions import Findings
 from cgain.saved.model import SavedModel
+from cgain.saved.plausibility import is_code, is_extreme, is_slip
+from cgain.saved.profile import ColumnProfile
+from cgain.saved.shifts import other_spellings, other_units
+from cgain.schema import Column, Flags, Values
 from cgain.tables.match import Matched, match_schema
 from cgain.tables.rules import Rules
 from cgain.tables.table import Table
 
+ALWAYS_KNOWN = 0.005  # a column with fewer gaps than this has taught the model nothing about them
 
-def read_patients(saved: SavedModel, table: Table, rules: Rules) -> Matched:
-    """The table's cells as the model's features. `rules` add to those that it was fitted with."""
+
+@dataclass(frozen=True, eq=False)
+class Patients:
+    """New rows, ready for a model."""
+
+    matched: Matched  # the cells as they were read
+    values: Values  # what the model should see: a cell that is not believed is a gap
+    findings: Findings
+    notes: tuple[str, ...]  # on the table as a whole
+
+    def cautions(self) -> list[str]:
+        """For each row, why its risk deserves less trust; empty for most."""
+        return cautions.by_row(self.findings, len(self.values))
+
+    def with_gaps_from(self, filled: Values) -> Values:
+        """The cells as they were read, believed or not, and `filled` in their gaps."""
+        return np.where(np.isnan(self.matched.values), filled, self.matched.values)
+
+
+def read_patients(
+    saved: SavedModel, table: Table, rules: Rules, accept: Sequence[str] = ()
+) -> Patients:
+    """The table's cells as the model's features. `rules` add to those that it was fitted with.
+
+    Raises InputError for columns in other units or spellings, unless they are named in `accept`.
+    """
     codes = (*saved.missing_codes, *rules.missing_codes)
     matched = match_schema(table, saved.schema, replace(rules, missing_codes=codes))
-    return replace(matched, notes=(*table.notes, *matched.notes, *_range_notes(saved, matched)))
+    unknown = np.isnan(matched.values) & ~matched.gaps
+    accepted = [column for name in accept for column in table.matches(name) or [table.find(name)]]
+    values, refused = matched.values, {}
+    findings: Findings = defaultdict(dict)
+    for index, (column, profile) in enumerate(
+        zip(saved.schema, saved.profile.columns, strict=True)
+    ):
+        cells = np.ascontiguousarray(matched.values[:, index])
+        shift, flags = _check(cells, unknown[:, index], column, profile)
+        if shift and matched.sources[index] not in accepted:
+            refused[column.name] = shift
+        for kind, rows in flags.items():
+            if rows.any():
+                findings[kind][column.name] = rows
+        if column.name in findings.get(cautions.NOT_BELIEVED, ()):
+            values = values.copy() if values is matched.values else values
+            values[flags[cautions.NOT_BELIEVED], index] = np.nan
+    if refused:
+        raise table.error(_refusal(refused, rules))
+    if (empty := np.isnan(values).all(axis=1)).any():
+        findings[cautions.NOTHING_KNOWN][""] = empty
+        usual = findings[cautions.UNUSUAL_GAP]
+        usual.update({name: rows & ~empty for name, rows in usual.items()})
+    return Patients(
+        matched, values, findings, (*table.notes, *matched.notes, *cautions.notes(findings))
+    )
 
 
-def _range_notes(saved: SavedModel, matched: Matched) -> list[str]:
-    """Columns that may be in other units than those that the model learnt."""
-    encoder, notes = saved.model.encoder, []
-    for index, low, high in zip(encoder.column, encoder.low, encoder.high, strict=False):
-        cells, known = matched.values[:, index], (~matched.gaps[:, index]).sum()
-        if (outside := ((cells < low) | (cells > high)).sum()) > known / 4:
-            notes.append(
-                f'"{saved.schema[index].name}": {outside:,} of {known:,} values lie outside '
-                f"{low:g} to {high:g}, the range that the model learnt. Are the units the same?"
-            )
-    return notes
+def _check(
+    cells: Values, unknown: Flags, column: Column, profile: ColumnProfile
+) -> tuple[str | None, dict[str, Flags]]:
+    """The evidence that the column has shifted, if any, and its rows that need each caution."""
+    gaps, shift = np.isnan(cells), None
+    flags = {cautions.UNKNOWN_VALUE: unknown}
+    if profile.gaps is not None and profile.gaps < ALWAYS_KNOWN:
+        flags[cautions.UNUSUAL_GAP] = gaps & ~unknown
+    if spread := profile.spread:
+        doubted = is_code(cells, spread)
+        cells = np.where(doubted, np.nan, cells)
+        if not (shift := other_units(cells, spread)):  # an accepted column is taken as it is
+            doubted |= is_slip(cells, spread)
+        flags[cautions.NOT_BELIEVED] = doubted
+        flags[cautions.EXTREME] = is_extreme(cells, spread) & ~doubted
+    if column.grades:
+        unknown = ~np.isnan(cells) & ~np.isin(cells, column.grades)
+    if shift := shift or other_spellings(cells, unknown, column, profile):
+        flags[cautions.ACCEPTED] = ~gaps
+        flags.pop(cautions.EXTREME, None)
+    return shift, flags
+
+
+def _refusal(refused: dict[str, str], rules: Rules) -> str:
+    lines = "".join(f'\n  "{name}": {evidence}.' for name, evidence in refused.items())
+    wording = rules.wording
+    if wording.interface == "python":
+        answer = f"model.set_params(accept={list(refused)!r})"
+    else:
+        answer = " ".join(wording.option("accept", name) for name in refused)
+    return (
+        "some columns seem to be in other units or spellings than the model learnt, which would "
+        f"make its risks wrong.{lines}\nConvert them or, if these patients truly differ so, "
+        f"use {answer}"
+    )

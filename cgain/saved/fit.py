@@ -13,6 +13,7 @@ from cgain.errors import InputError
 from cgain.methods.interface import Task
 from cgain.methods.registry import METHODS
 from cgain.saved.model import Label, Outcome, SavedModel
+from cgain.saved.profile import Profile
 from cgain.schema import Indices
 from cgain.training.context import Context
 
@@ -39,6 +40,7 @@ def fit_model(
         seed=seed,
         model=method.fit([task], [seed], context)[0][0].model,
         schema=cohort.schema,
+        profile=Profile.of(cohort),
         outcome=Outcome(cohort.target, *_labels(cohort)) if method.gives_risk else None,
         missing_codes=tuple(missing_codes),
         inputs=tuple(column.name for column in cohort.schema),

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+from dataclasses import asdict
 from typing import Any
 
-from cgain.sealed import Arrays
+from cgain.saved.profile import ColumnProfile, Profile, Spread
+from cgain.sealed import Arrays, part_of
 
 
 def checksum(record: dict[str, Any], arrays: Arrays) -> str:
@@ -14,3 +16,18 @@ def checksum(record: dict[str, Any], arrays: Arrays) -> str:
         digest.update(json.dumps([name, array.dtype.name, array.shape]).encode())
         digest.update(array.tobytes())
     return digest.hexdigest()
+
+
+def migrate(record: dict[str, Any], arrays: Arrays) -> dict[str, Any]:
+    """The record of format 2. Each number's range and mean are all that its profile can hold."""
+    columns, encoder = [ColumnProfile()] * len(record["schema"]), part_of(arrays, "encoder")
+    for index, low, high in zip(encoder["column"], encoder["low"], encoder["high"], strict=False):
+        mean = float(encoder["typical"][index])
+        columns[index] = ColumnProfile(mean=mean, spread=_spread(float(low), mean, float(high)))
+    return record | {"profile": asdict(Profile(tuple(columns))), "recalibrations": []}
+
+
+def _spread(low: float, mean: float, high: float) -> Spread:
+    largest = max(-low, high)
+    median = max(abs(mean), largest / 100 if low >= 0 else largest / 10)
+    return Spread(low, high, max(low, 0), median, (median * largest) ** 0.5, largest, low < 0)

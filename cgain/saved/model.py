@@ -3,8 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from cgain.methods.interface import SavableModel
-from cgain.schema import Schema
+import numpy as np
+
+from cgain.methods.interface import Risks, SavableModel
+from cgain.saved.profile import Profile
+from cgain.schema import Schema, Values
+from cgain.training.arrays import sigmoid
 
 Label = bool | int | float | str
 
@@ -18,6 +22,17 @@ class Outcome:
     positive: Label
 
 
+@dataclass(frozen=True)
+class Recalibration:
+    """A line through the risk's logit, fitted to other patients."""
+
+    intercept: float
+    slope: float
+    rows: int
+    events: int
+    digest: str  # `rows_digest` of those patients
+
+
 @dataclass(frozen=True, eq=False)
 class SavedModel:
     """What a model file holds."""
@@ -27,9 +42,22 @@ class SavedModel:
     seed: int
     model: SavableModel
     schema: Schema
+    profile: Profile
     outcome: Outcome | None  # an imputer has none
     missing_codes: tuple[str, ...]
     inputs: tuple[str, ...]  # the columns of the estimator's X: the schema's, and any left out
     decimal: str | None = None  # as stated to an estimator; each file has a mark of its own
     named: bool = True  # False if X was an array, whose columns go by position
     left_out: tuple[tuple[str, str], ...] = ()  # each input that is no feature, and why
+    recalibrations: tuple[Recalibration, ...] = ()  # applied in turn
+
+    def risk(self, values: Values) -> Risks:
+        """Each row's probability of the positive outcome."""
+        return self.recalibrated(self.model.risk(values))
+
+    def recalibrated(self, risk: Risks) -> Risks:
+        """The method's own risks, after any recalibrations."""
+        for line in self.recalibrations:
+            risk = risk.clip(1e-12, 1 - 1e-12)
+            risk = sigmoid(line.intercept + line.slope * np.log(risk / (1 - risk)))
+        return risk

@@ -14,7 +14,8 @@ from cgain.atomic import write_atomically
 from cgain.errors import InputError
 from cgain.methods.registry import METHODS
 from cgain.saved import format_1
-from cgain.saved.model import Outcome, SavedModel
+from cgain.saved.model import Outcome, Recalibration, SavedModel
+from cgain.saved.profile import Profile
 from cgain.schema import Column
 from cgain.sealed import Arrays, checksum, json_array
 
@@ -43,6 +44,8 @@ def save_model(saved: SavedModel, path: Path) -> None:
         "inputs": saved.inputs,
         "named": saved.named,
         "left_out": saved.left_out,
+        "profile": asdict(saved.profile),
+        "recalibrations": [asdict(line) for line in saved.recalibrations],
         "model": description,
     }
     record = json.loads(json.dumps(record, default=lambda value: value.tolist()))
@@ -59,6 +62,8 @@ def load_model(path: Path) -> SavedModel:
         )
     if record.pop("sha256", None) != _checksum(record, arrays):
         raise _damaged(path, "its checksum does not match")
+    if record["format"] == 1:
+        record = format_1.migrate(record, arrays)
     method = METHODS.get(record["method"])
     if method is None or method.saved_as is None:
         raise InputError(f'{path}: this cgain has no method "{record["method"]}". Upgrade cgain.')
@@ -72,6 +77,8 @@ def load_model(path: Path) -> SavedModel:
         seed=record["seed"],
         model=resolve_name(method.saved_as).restore(schema, record["model"], arrays),
         schema=schema,
+        profile=Profile.from_json(record["profile"]),
+        recalibrations=tuple(Recalibration(**line) for line in record["recalibrations"]),
         outcome=record["outcome"] and Outcome(**record["outcome"]),
         missing_codes=tuple(record["missing_codes"]),
         decimal=record["decimal"],

@@ -66,6 +66,7 @@ def test_predict_adds_the_risk_that_python_gives(folder, tmp_path):
     assert run("predict", folder / "m", folder / "in.csv", "--out", tmp_path / "o.csv") == 0
     rows = rows_of(tmp_path / "o.csv")
     risks = [float(row.pop("risk")) for row in rows]
+    assert {row.pop("caution") for row in rows} == {""}
     assert rows == rows_of(folder / "in.csv")
     assert roc_auc_score([row["status"] == "dead" for row in rows], risks) > 0.75
     model = cgain.load(folder / "m")
@@ -169,15 +170,6 @@ def test_predict_imports_no_training_library(folder, tmp_path):
     assert not {"torch", "scipy", "pytorch_lightning", "hydra", "sklearn", "matplotlib"} & set(
         imported
     )
-
-
-def test_predict_names_a_column_in_other_units(folder, tmp_path, capsys):
-    frame = pd.read_csv(folder / "in.csv")
-    for factor in (1, 39):
-        frame["K⁺ [mmol/L], arterial"] *= factor
-        frame.to_csv(tmp_path / "new.csv", index=False)
-        assert run("predict", folder / "m", tmp_path / "new.csv", "--out", tmp_path / "o.csv") == 0
-        assert ("190 of 190 values lie outside" in capsys.readouterr().err) == (factor > 1)
 
 
 def visits(**names):

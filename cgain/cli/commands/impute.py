@@ -18,8 +18,9 @@ def run(arguments: argparse.Namespace) -> int:
     from cgain.tables.write import write_filled
 
     saved = open_model(arguments)
-    table, matched = open_patients(arguments, saved)
-    if (filled := saved.model.impute(matched.values)) is None:
+    table, patients = open_patients(arguments, saved)
+    matched = patients.matched
+    if (filled := saved.model.impute(patients.values)) is None:
         raise InputError(f"{arguments.model}: {saved.method} fills no gaps. Fit another --model.")
     write_filled(arguments.out, table, saved.schema, matched, filled)
     gaps = counted(int(matched.gaps.sum()), "gap")

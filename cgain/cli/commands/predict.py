@@ -38,18 +38,22 @@ def run(arguments: argparse.Namespace) -> int:
         wanted = level_positions(labels).get(category_key(arguments.positive), -1)
         if wanted < 0:
             raise InputError(f'--positive must be "{labels[0]}" or "{labels[1]}" for this model.')
-    table, matched = open_patients(arguments, saved)
+    table, patients = open_patients(arguments, saved)
     name = arguments.risk_column
     if any(column.name == name for column in table.columns):
         raise table.error(
             f'it already has a column "{name}". Name the new one with --risk-column NAME.'
         )
-    risk = saved.model.risk(matched.values)
-    write_table(arguments.out, table, [Block(after={name: risk if wanted else 1 - risk})])
+    risk, cautions = saved.risk(patients.values), patients.cautions()
+    caution = f"{name}_caution" if table.matches("caution") or name == "caution" else "caution"
+    added = {name: risk if wanted else 1 - risk, caution: cautions}
+    write_table(arguments.out, table, [Block(after=added)])
     print(
         printable(
             f'Wrote {counted(len(table), "row")} to {arguments.out}. "{name}" is the probability '
             f'that "{saved.outcome.name}" is "{labels[wanted]}".'
         )
     )
+    if doubtful := sum(map(bool, cautions)):
+        print(printable(f'Read "{caution}" before you rely on {counted(doubtful, "row")}.'))
     return 0
