@@ -73,6 +73,8 @@ class Method(ABC):
     # MODULE:CLASS of its models, if they are a `SavableModel`. Text, so that the import is late.
     saved_as: ClassVar[str | None] = None
     gives_risk: ClassVar[bool] = True  # an imputer alone learns from no outcome, and gives none
+    # Whether `fit` itself learns from the development rows too, and calibrates out of fold.
+    cross_fits: ClassVar[bool] = False
     # Raise it when the same settings start to give other results: stored runs are then not reused.
     version: ClassVar[int] = 1
     # Roughly how long a job takes, beside `simple`. Long jobs start first.

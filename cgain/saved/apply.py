@@ -66,7 +66,7 @@ def read_patients(
             values[flags[cautions.NOT_BELIEVED], index] = np.nan
     if refused:
         raise table.error(_refusal(refused, rules))
-    if (empty := np.isnan(values).all(axis=1)).any():
+    if (empty := np.asarray(np.isnan(values).all(axis=1))).any():
         findings[cautions.NOTHING_KNOWN][""] = empty
         usual = findings[cautions.UNUSUAL_GAP]
         usual.update({name: rows & ~empty for name, rows in usual.items()})

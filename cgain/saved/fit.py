@@ -10,11 +10,11 @@ from cgain.data.cohort import Cohort
 from cgain.data.splitting.fold import Part
 from cgain.data.splitting.splits import hold_out
 from cgain.errors import InputError
+from cgain.methods.cross_fitting import holding_out
 from cgain.methods.interface import Task
 from cgain.methods.registry import METHODS
 from cgain.saved.model import Label, Outcome, SavedModel
 from cgain.saved.profile import Profile
-from cgain.schema import Indices
 from cgain.training.context import Context
 
 DEVELOPMENT_SHARE = 0.1
@@ -48,19 +48,11 @@ def fit_model(
 
 
 def _split_rows(cohort: Cohort, seed: int) -> Task:
-    values, outcome = cohort.values, cohort.outcome
-    patients = np.arange(len(values)) if cohort.groups is None else cohort.groups
-
-    def part(rows: Indices) -> Part:
-        own = values[rows]
-        return Part(own, own, outcome[rows], rows, patients[rows])
-
-    kept, held = hold_out(outcome, cohort.groups, DEVELOPMENT_SHARE, seed)
-    # A rare test must have a value in training, or there is no range to fill its gaps from.
-    observed = ~np.isnan(values)
-    only_held = observed[held][:, ~observed[kept].any(axis=0)]
-    needed = np.isin(patients[held], patients[held][only_held.any(axis=1)])
-    return Task(cohort.schema, part(np.union1d(kept, held[needed])), part(held[~needed]))
+    rows = np.arange(len(cohort.outcome))
+    patients = rows if cohort.groups is None else cohort.groups
+    held = np.isin(rows, hold_out(cohort.outcome, cohort.groups, DEVELOPMENT_SHARE, seed)[1])
+    everyone = Part(cohort.values, cohort.values, cohort.outcome, rows, patients)
+    return holding_out(cohort.schema, everyone, held)
 
 
 def _labels(cohort: Cohort) -> tuple[Label, Label]:

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
+from cgain.methods.calibration import logit
 from cgain.methods.interface import Risks, SavableModel
 from cgain.saved.profile import Profile
 from cgain.schema import Schema, Values
@@ -58,6 +57,5 @@ class SavedModel:
     def recalibrated(self, risk: Risks) -> Risks:
         """The method's own risks, after any recalibrations."""
         for line in self.recalibrations:
-            risk = risk.clip(1e-12, 1 - 1e-12)
-            risk = sigmoid(line.intercept + line.slope * np.log(risk / (1 - risk)))
+            risk = sigmoid(line.intercept + line.slope * logit(risk))
         return risk

@@ -1,7 +1,7 @@
 """The aggregates that a model keeps of its training cohort, to judge new patients by."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -66,7 +66,7 @@ class Profile:
             ColumnProfile(**own | {"spread": own["spread"] and Spread(**own["spread"])})
             for own in record["columns"]
         )
-        return cls(**record | {"columns": tuple(columns)})
+        return replace(cls(**record), columns=tuple(columns))
 
 
 def profile_column(column: Column, values: Values) -> ColumnProfile:

@@ -8,14 +8,14 @@ from scipy.special import expit
 from cgain.data.encoding import Encoder, Features
 from cgain.data.splitting.splits import assign_folds
 from cgain.errors import TrainingError
+from cgain.methods.calibration import fit_calibration
 from cgain.methods.interface import Fit, Task
 from cgain.methods.plus.gaussian import fit_precision
 from cgain.methods.plus.model import PlusModel
 from cgain.methods.plus.normal_scores import NormalScores
 from cgain.methods.plus.settings import PlusSettings
 from cgain.methods.plus.training import Member, PlusModule
-from cgain.metrics import calibration, calibration_intercept
-from cgain.schema import Flags, Indices, Values
+from cgain.schema import Indices, Values
 from cgain.training.assessment import HIDDEN_SHARE
 from cgain.training.context import Context
 from cgain.training.forward import weights_of
@@ -23,7 +23,6 @@ from cgain.training.loop import train
 from cgain.training.replica import Rows, Shape
 
 MOST_JUDGED = 4096  # of each member's held-out rows
-SLOPE_DOUBT = 30  # the rows of the rarer class at which a fitted slope is half believed
 
 
 def fit_ensemble(task: Task, fold: int, seed: int, settings: PlusSettings, context: Context) -> Fit:
@@ -68,7 +67,7 @@ def fit_ensemble(task: Task, fold: int, seed: int, settings: PlusSettings, conte
         return model.logits(values[chosen])[np.arange(len(chosen)), holder[chosen]]
 
     held = rng.permutation(np.flatnonzero(holder >= 0))[: MOST_JUDGED * settings.members]
-    slope, intercept = line = _recalibration(outcome[held], held_out_logits(held))
+    slope, intercept = line = fit_calibration(outcome[held], held_out_logits(held))
     sample = held[:MOST_JUDGED]
     spread = _spread(model, values[sample], rows.features[sample], rng)
     risk = expit(slope * held_out_logits(development) + intercept)
@@ -89,16 +88,6 @@ def _members(
         own = own if len(own) else held
         members.append(Member(fold, seed, rate, rows, development, shape, own, index))
     return members
-
-
-def _recalibration(outcome: Flags, logits: Values) -> Values:
-    """Platt's slope and intercept. The slope stays positive, and near 1 on little evidence."""
-    rarer = min(outcome.sum(), (~outcome).sum())
-    if not rarer:
-        return np.array([1.0, 0.0])
-    fitted = np.nan_to_num(calibration(outcome, expit(logits))[0], nan=1).clip(0, 2)
-    slope = (rarer * fitted + SLOPE_DOUBT) / (rarer + SLOPE_DOUBT)
-    return np.array([slope, calibration_intercept(outcome, slope * logits)])
 
 
 def _spread(model: PlusModel, values: Values, scores: Features, rng: np.random.Generator) -> Values:

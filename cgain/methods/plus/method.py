@@ -18,6 +18,7 @@ class ClassifierGAINPlusMethod(PlusSettings, Method):
         "member, only development rows are held out). Those rows set the stopping point, and "
         "recalibrate its risks by logistic regression"
     )
+    cross_fits = True
     role = "proposed"
     saved_as = "cgain.methods.plus.model:PlusModel"
 
