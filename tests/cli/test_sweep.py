@@ -201,6 +201,13 @@ def test_the_last_epoch_can_be_taken_in_place_of_the_best(tmp_path):
     assert epochs["last"] == {6} != epochs["auroc"]
 
 
+def test_a_table_named_results_is_not_overwritten(tmp_path):
+    data = write_table(tmp_path / "results.csv", signal=1, rows=100, columns=3)
+    before = (tmp_path / "results.csv").read_bytes()
+    assert sweep(tmp_path, *data, "model=logistic") == 2
+    assert (tmp_path / "results.csv").read_bytes() == before
+
+
 def test_cfg_prints_each_jobs_config_and_runs_nothing(tmp_path, capsys):
     assert sweep(tmp_path / "out", "--cfg", "job", "model=gain", "missing.rate=0.2,0.5") == 0
     shown = list(yaml.safe_load_all(capsys.readouterr().out))
