@@ -1,6 +1,5 @@
 """What a launcher runs for each job, in this process or another."""
 
-import re
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,8 +19,6 @@ from cgain.store.folder import Store
 from cgain.store.run import Plan, Run
 from cgain.training.context import Context
 
-# torch raises a RuntimeError, whose words depend on the device and the system.
-TORCH_OUT_OF_MEMORY = re.compile("out of memory|DefaultCPUAllocator")
 Read = Callable[[DataSettings], Cohort]
 _loaded: dict[str, tuple[Cohort, str]] = {}
 
@@ -73,7 +70,7 @@ class Worker:
                 self._complete(job, plan, store, reporter)
         except Exception as error:
             raise_if_stopped()  # a library may have turned the signal into this error
-            failure = Failure(job.label, explain(error), isinstance(error, InputError))
+            failure = Failure(job.label, _reason(error), isinstance(error, InputError))
             with suppress(OSError):  # on a full disk the returned failure is the only record
                 store.announce(plan, failure.reason)
         reporter.finish()
@@ -94,7 +91,7 @@ class Worker:
             raise InputError(f"{job.data.path} changed during the sweep. Run the command again.")
         context = Context(
             accelerator=job.accelerator,
-            log_dir=self.out / "tensorboard" / f"{job.model}_{job.missing.rate:g}_{plan.key[:6]}"
+            log_dir=self.out / "tensorboard" / f"{job.label}_{plan.key[:6]}"
             if job.tensorboard
             else None,
             hparams={
@@ -109,11 +106,10 @@ class Worker:
         store.save(joined(earlier, run) if earlier and done else run)
 
 
-def explain(error: Exception) -> str:
-    """Why a job failed, in words that hold no patient's data."""
+def _reason(error: Exception) -> str:
     if isinstance(error, InputError | TrainingError):
         return str(error)
-    if isinstance(error, MemoryError) or TORCH_OUT_OF_MEMORY.search(str(error)):
+    if isinstance(error, MemoryError):
         return "out of memory. Try fewer rows, seeds or workers."
     if isinstance(error, OSError):
         return file_trouble(error)

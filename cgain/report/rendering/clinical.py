@@ -67,11 +67,11 @@ def draw_risks(axes: Axes, predictions: Predictions, reach: float) -> None:
         counts = np.histogram(np.minimum(predictions.risk[:, rows], reach), edges)[0]
         shares = spread_sparse(np.rint(counts / seeds)) / max(rows.sum(), 1)
         axes.stairs(side * shares, edges, fill=True, color=colour)
-    for height, align, text in ((1, "top", "With the outcome"), (0.03, "bottom", "Without")):
-        axes.text(1, height, text, transform=axes.transAxes, ha="right", va=align, size=7)
     axes.axhline(0, **GUIDE)
     extent = 1.05 * max(map(abs, axes.get_ylim()))
-    axes.set(xlabel="Predicted risk", xlim=(0, reach), ylim=(-extent, extent), yticks=[])
+    axes.set(xlabel="Predicted risk", xlim=(0, reach), ylim=(-extent, extent))
+    axes.set_yticks([extent / 2, -extent / 2], ["Event", "None"])
+    axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
 
 

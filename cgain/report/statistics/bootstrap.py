@@ -38,6 +38,10 @@ class Estimate:
     def interval(self) -> tuple[float, float]:
         return percentile_interval(self.draws)
 
+    def __sub__(self, other: "Estimate") -> "Estimate":
+        """The paired difference from an estimate on the same patients."""
+        return Estimate(self.seeds - other.value, self.draws - other.draws)
+
 
 def percentile_interval(draws: Numbers) -> tuple[float, float]:
     defined = draws[~np.isnan(draws)]

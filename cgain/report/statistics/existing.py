@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cgain.metrics import auroc
-from cgain.report.statistics.bootstrap import Estimate, resample
+from cgain.report.statistics.bootstrap import resample
 from cgain.report.statistics.measures import (
     METRICS,
     RANKING,
@@ -76,19 +76,13 @@ def against_score(
         rival = replace(rival, risk=ranks[None] / (ranks.max() + 1))
     first, second = resample(model, among=among), resample(rival, among=among)
     shown = METRICS if score.is_risk else RANKING
-    differences = {
-        name: Estimate(
-            first[name].seeds - second[name].value, first[name].draws - second[name].draws
-        )
-        for name in (*RANKING, "brier")
-        if name in shown
-    }
+    differing = (*RANKING, "brier") if score.is_risk else RANKING
     return Paired(
         len(model.outcome),
         int(model.outcome.sum()),
         {name: interval_of(first[name], rarer) for name in shown},
         {name: interval_of(second[name], rarer) for name in shown},
-        {name: interval_of(estimate, rarer) for name, estimate in differences.items()},
+        {name: interval_of(first[name] - second[name], rarer) for name in differing},
     )
 
 

@@ -97,7 +97,7 @@ def group_table(
     rows.append(row(label, sum(g.rows for g in groups), sum(g.events for g in groups), overall))
     notes = [INTERVALS, SMALL_GROUPS]
     if any(isinstance(each, Pooled) and each.sites > 2 for each in overall.values()):
-        spreads = [_spread(metric, overall.get(metric)) for metric in GROUP_MEASURES]
+        spreads = [spread_cell(metric, overall.get(metric)) for metric in GROUP_MEASURES]
         rows.append(Row(["A further site", "", "", *spreads], aside=True))
         notes.append("The last row is the 95% prediction interval of a random-effects model.")
     columns = headings(column, "Rows", "Events", *(MEASURES[m].heading for m in GROUP_MEASURES))
@@ -121,7 +121,8 @@ def sample_size_table(needs: Needs, patients: int, purpose: str) -> TextTable:
     return TextTable("sample-size", title, columns, rows, [basis[purpose]])
 
 
-def _spread(metric: str, pooled: Interval | None) -> str:
+def spread_cell(metric: str, pooled: Interval | None) -> str:
+    """The range in which 95% of sites lie, such as "61.0 to 78.2"."""
     if not isinstance(pooled, Pooled) or pooled.sites < 3:
         return "–"
     return " to ".join(map(MEASURES[metric].write, pooled.spread))
