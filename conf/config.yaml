@@ -11,6 +11,7 @@ protocol: native  # native, knn_smote or paper
 seeds: 5  # initialisations; the split and the mask have seeds of their own
 out: outputs/runs
 upper_bound: false  # add `simple` at rate 0 to the sweep
+changes: []  # overrides; the sweep runs once more with each entry
 keep_patients: []  # identifiers whose imputations are stored, for single-patient panels
 
 missing:
@@ -22,6 +23,7 @@ split:
   folds: 5  # 1 is a single 80/10/10 split
   seed: 0
   min_importance: 0.0  # keep features whose forest importance is above this; the paper used 0.02
+  septic: 1029  # the real septic patients that SMOTE blends, for sepsis under protocol=paper
 
 trainer:
   accelerator: auto  # auto, cpu or gpu

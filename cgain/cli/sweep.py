@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from cgain.data.cohort import Cohort
     from cgain.experiment.job import Job
     from cgain.experiment.worker import Read
+    from cgain.report.comparison.answer import Verdict
     from cgain.store.run import Contents
 
 
@@ -52,6 +53,7 @@ class Outcome:
     status: int  # for the program to exit with
     jobs: list[Job]  # with their final data and method settings
     contents: Contents  # this sweep's share of the folder
+    verdict: Verdict | None  # the report's, if one was written
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -88,9 +90,12 @@ def run_sweep(
     from cgain.config.launch import launch
     from cgain.data.sources.load import load_cohort
     from cgain.experiment.sweep import plan_sweep
+    from cgain.report.comparison.folder import check_results_folder
     from cgain.report.comparison.terminal import print_tables
 
     out = request.out
+    inputs = {Path(job.data.path).expanduser() for job in request.jobs if job.data.path}
+    check_results_folder(out, list(inputs), page=report)
     # The command is shown in the report, which holds no identifiers.
     command = shlex.join(["cgain", *(w for w in sys.argv[1:] if "keep_patients=" not in w)])
     sweep = plan_sweep(request.jobs, out, command, read or load_cohort, introduce or _introduce)
@@ -99,20 +104,23 @@ def run_sweep(
     _say(f"{len(sweep.keys) - len(sweep.pending)} of {len(sweep.keys)} jobs are already done.")
 
     failures = sweep.run(partial(launch, request))
-    contents = sweep.contents()
+    contents, verdict = sweep.contents(), None
     if contents.runs:
         print_tables(contents)
         print(f"Results: {out / 'results.csv'}")
         if report:
-            from cgain.report.comparison.build import write_report
+            from cgain.report.comparison.build import build_report
 
-            print(f"Report: {write_report(out)}")
+            written = build_report(out)
+            verdict = written.verdict
+            print(f"Report: {written.page}")
     for failure in failures:
         _say(f"{failure.label} failed: {failure.reason}")
-    if not failures:
-        return Outcome(0, request.jobs, contents)
-    _say("Finished runs are kept. The same command tries the failed ones again.")
-    return Outcome(2 if all(each.bad_input for each in failures) else 1, request.jobs, contents)
+    status = 0
+    if failures:
+        _say("Finished runs are kept. The same command tries the failed ones again.")
+        status = 2 if all(failure.bad_input for failure in failures) else 1
+    return Outcome(status, request.jobs, contents, verdict)
 
 
 def _introduce(cohort: Cohort) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from omegaconf import DictConfig, OmegaConf
 
 from cgain.config.loader import Configs, explained
 from cgain.config.methods import build_method, settings_of
-from cgain.config.overrides import escaped, parse
+from cgain.config.overrides import Axes, escaped, parse
 from cgain.config.typed import check_known, names_of, typed
 from cgain.data.settings import DataSettings
 from cgain.data.splitting.masks import check_missing
@@ -45,6 +45,7 @@ class RunSettings:
     seeds: int = 5
     out: str = "outputs/runs"
     upper_bound: bool = False
+    changes: list[str] = field(default_factory=list)
     keep_patients: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -105,11 +106,15 @@ def compose_sweep(
     workers = base.hydra.launcher.get("n_jobs")
     require(workers != 0, "hydra.launcher.n_jobs", workers, "a count, or -1 for every core")
     named = [f"{key}={values}" for key, values in (base.hydra.sweeper.params or {}).items()]
-    axes = parse(named, configs, multirun=True)[0] | axes
-    for key in axes:
+    given, axes = axes, parse(named, configs, multirun=True)[0] | axes
+    # The command line outranks a change, so a change that it names all of is no change.
+    changes = typed(RunSettings, {"changes": given.get("changes", [list(base.changes)])[0]}).changes
+    changed = [parse(change.split(), configs, multirun=True)[0] for change in changes]
+    grids = [axes, *(axes | change | given for change in changed if change.keys() - given.keys())]
+    for key in chain(*grids):
         if not key.startswith("model."):
             check_known(key, [*KEYS, "experiment"])
-    if (count := math.prod(map(len, axes.values()))) > MOST_JOBS:
+    if (count := sum(math.prod(map(len, grid.values())) for grid in grids)) > MOST_JOBS:
         raise InputError(f"the sweep has {count:,} jobs. Split it into parts of {MOST_JOBS:,}.")
 
     @cache  # composing takes a tenth of a second, so plain values are set on copies
@@ -136,8 +141,8 @@ def compose_sweep(
         return name, config
 
     composed = []
-    for values in product(*axes.values()):
-        composed.append(compose_job(point := dict(zip(axes, values, strict=True))))
+    for point in chain(*map(_points, grids)):
+        composed.append(compose_job(point))
         if composed[-1][1]["upper_bound"]:
             composed.append(compose_job(point | {"model": UPPER_BOUND, "missing.rate": 0.0}))
     for key in axes:
@@ -154,18 +159,29 @@ def compose_sweep(
     return Request(list(jobs), Path(outs[0]).expanduser(), configs, base, [c for _, c in composed])
 
 
+def compose_data(data: DataSettings, overrides: list[str]) -> DataSettings:
+    """The settings with the `data.` overrides applied, which add to their lists and tables."""
+    if own := [override for override in overrides if override.lstrip("+").startswith("data.")]:
+        return compose_sweep(["data=table", *own], False, None, data).jobs[0].data
+    return data
+
+
 def compose_method(
     name: str, overrides: list[str], config_dir: Path | None = None
 ) -> tuple[Method, str]:
     """One method with the defaults for users' tables, and its accelerator."""
     for override in overrides:
-        if not override.lstrip("+").startswith(("model.", "trainer.accelerator=")):
+        if not override.lstrip("+").startswith(("model.", "data.", "trainer.accelerator=")):
             raise InputError(
-                f'"{override}" has no effect on one model. Its settings are model.NAME=VALUE and '
-                "trainer.accelerator."
+                f'"{override}" has no effect on one model. Its settings are model.NAME=VALUE, '
+                "data.NAME=VALUE and trainer.accelerator."
             )
     (job,) = compose_sweep(["data=table", f"model={name}", *overrides], False, config_dir).jobs
     return job.method, job.accelerator
+
+
+def _points(axes: Axes) -> list[dict[str, Any]]:
+    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
 
 
 def _overridden(data: dict[str, Any], point: dict[str, Any]) -> dict[str, Any]:

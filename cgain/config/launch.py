@@ -55,8 +55,8 @@ def _on_this_machine(request: Request, worker: Worker) -> Outcomes:
     asked = request.launcher_config.hydra.launcher.n_jobs
     count = min(effective_n_jobs(asked), len(worker.jobs))
     if asked < 0:
-        all_on_cpu = all(job.accelerator == "cpu" for job, _ in worker.jobs)
-        count = workers_that_fit(count, worker.most_cells, "cpu" if all_on_cpu else "auto")
+        gpu_jobs = sum(job.may_use_gpu for job, _ in worker.jobs)
+        count = workers_that_fit(count, worker.most_cells, gpu_jobs)
     launcher = _launcher(request, worker)
     launcher.joblib |= {"n_jobs": count, "batch_size": 1}  # a batch could hold two long jobs
     if count == 1:  # joblib then runs the jobs in this process

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
-from cgain.atomic import write_atomically
+from cgain.atomic import replacing
 from cgain.sealed import Arrays, DamagedError, checksum, json_array, seal, unseal
 
 MAX_BYTES = 2**30
@@ -40,7 +40,10 @@ def cached(kind: str, inputs: Iterable[object], compute: Callable[[], Arrays]) -
         if (arrays := _read(path)) is None:
             arrays = compute()
             with suppress(OSError):
-                write_atomically(path, seal(arrays), locked=True)
+                with replacing(path, locked=True) as scratch:
+                    scratch.unlink(missing_ok=True)
+                    scratch.touch(0o600)  # the folder may be one that others can read
+                    scratch.write_bytes(seal(arrays))
                 _evict_least_used(path.parent)
         return arrays
 

@@ -4,6 +4,7 @@ import platform
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any
 
@@ -16,10 +17,11 @@ from cgain.data.summary.cohort import describe_cohort
 from cgain.data.summary.imputations import describe_imputations
 from cgain.data.summary.patients import describe_patients
 from cgain.errors import TrainingError
+from cgain.experiment.anonymous import blurred, shuffled
 from cgain.experiment.job import Job
 from cgain.methods.interface import Fit, Risks, Task
 from cgain.metrics import fold_scores
-from cgain.store.run import Plan, Predictions, Run
+from cgain.store.run import Grouping, Plan, Predictions, Run
 from cgain.training.context import Context
 
 LIBRARIES = ("cgain", "torch", "pytorch-lightning", "numpy", "scikit-learn", "imbalanced-learn")
@@ -39,15 +41,27 @@ def evaluate(job: Job, plan: Plan, cohort: Cohort, seeds: range, context: Contex
     if unseen := [fold.unseen for fold in folds if fold.unseen is not None]:
         predictions["unseen"] = _predict(unseen, fits)
     by_seed = list(zip(*fits, strict=True))
+    stored = {name: shuffled(part, cohort) for name, part in predictions.items()}
+    tested = np.concatenate([fold.test.rows for fold in folds])[stored["test"][1]]
+
+    def of_tested(grouping: Any) -> Grouping:
+        return Grouping(grouping.name, grouping.labels, grouping.codes[tested])
+
     return Run(
         plan=plan,
-        predictions=predictions,
+        predictions={name: part for name, (part, _) in stored.items()},
         scores=[_scores(predictions, index) for index in range(len(seeds))],
         chosen=[[fit.chosen for fit in per_fold] for per_fold in by_seed],
         cohort=describe_cohort(cohort, protocol_steps(cohort, job.protocol, folds)),
         imputations=[_imputations(job, cohort, folds, per_fold) for per_fold in by_seed],
         versions={"python": platform.python_version()} | {n: version(n) for n in LIBRARIES},
         seconds=time.perf_counter() - started,
+        made=datetime.now(UTC).isoformat(timespec="seconds"),
+        device=_device(job),
+        tested_from=cohort.time.labels[cohort.time.codes[tested].min()] if cohort.time else "",
+        site=of_tested(cohort.site) if cohort.site else None,
+        subgroups=[of_tested(grouping) for grouping in cohort.subgroups],
+        existing={name: blurred(score[tested]) for name, score in cohort.scores.items()},
     )
 
 
@@ -65,6 +79,17 @@ def joined(earlier: Run, later: Run) -> Run:
         imputations=earlier.imputations + later.imputations,
         seconds=earlier.seconds + later.seconds,
     )
+
+
+def _device(job: Job) -> str:
+    if job.may_use_gpu:
+        import torch
+
+        from cgain.training.loop import device_of
+
+        if device_of(job.accelerator) == "cuda":
+            return torch.cuda.get_device_name()
+    return "cpu"
 
 
 def _predict(parts: list[Part], fits: list[list[Fit]]) -> Predictions:

@@ -1,12 +1,15 @@
 """One data set, model and missing rate, with all its seeds."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
+from cgain.data.cohort import Cohort
 from cgain.data.settings import DataSettings
+from cgain.data.splitting.protocols import split_settings
 from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.methods.interface import Method
 from cgain.store.run import Plan, key_of
+from cgain.training.settings import TrainingSettings
 
 # Raise it when the splits, masks, protocols or shared training start to give other results.
 ALGORITHM = 1
@@ -26,7 +29,8 @@ class Job:
     tensorboard: bool = True
     keep_patients: list[str] = field(default_factory=list)
 
-    def plan(self, data_hash: str, command: str) -> Plan:
+    def plan(self, cohort: Cohort, data_hash: str, command: str) -> Plan:
+        split = split_settings(cohort, self.protocol, self.split)
         settings = {
             "data": self.data.name,
             "data_hash": data_hash,
@@ -36,10 +40,14 @@ class Job:
             "rate": self.missing.rate,
             "algorithm": f"{ALGORITHM}.{self.method.version}",
             "missing.seed": self.missing.seed,
-            **{f"split.{name}": value for name, value in asdict(self.split).items()},
+            **{f"split.{name}": value for name, value in split.items()},
             **{f"model.{name}": value for name, value in self.method_settings.items()},
         }
         return Plan(key_of(settings), settings, self.seeds, command)
+
+    @property
+    def may_use_gpu(self) -> bool:
+        return self.accelerator != "cpu" and isinstance(self.method, TrainingSettings)
 
     @property
     def label(self) -> str:

@@ -2,10 +2,12 @@
 
 import hashlib
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from cgain.data.cohort import Cohort
+from cgain.experiment.anonymous import shuffled
 from cgain.store.folder import Store
 from cgain.store.run import Run, key_of
 
@@ -13,11 +15,15 @@ COLUMN_FIELDS = ("name", "kind", "levels", "decimals", "grades", "ticked")
 
 
 def adopt_old_runs(store: Store, cohort: Cohort, data_hash: str) -> None:
+    def convert(run: Run) -> Run:  # its rows were in the table's order
+        parts = {name: shuffled(part, cohort)[0] for name, part in run.predictions.items()}
+        return replace(run, predictions=parts)
+
     runs = store.read().runs if store.runs.is_dir() else []
     old = [run for run in runs if run.plan.key != key_of(run.plan.settings)]
     for old_hash, run in {run.plan.settings["data_hash"]: run for run in old}.items():
         if old_hash in _old_hashes(cohort, run):
-            store.rekey(old_hash, data_hash)
+            store.rekey(old_hash, data_hash, convert)
 
 
 def _old_hashes(cohort: Cohort, run: Run) -> Iterator[str]:

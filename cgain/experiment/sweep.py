@@ -28,6 +28,7 @@ class Sweep:
     def run(self, launch: Launch) -> list[Failure]:
         outcomes = []
         forget(self.store.path, self.keys)  # what a killed sweep left
+        self.store.mark_latest(self.keys)
         if self.pending:
             for _, plan in self.pending:
                 self.store.announce(plan)
@@ -37,7 +38,11 @@ class Sweep:
                 self._update_results()
                 raise
         failures = [failure for failure in outcomes if failure]
-        (self._update_results if failures else self.store.write_results)()
+        try:
+            (self._update_results if failures else self.store.write_results)()
+        except PermissionError:  # Windows cannot replace an open file
+            reason = "it cannot be replaced. Close it if it is open, or fix its permissions."
+            failures.append(Failure("Writing results.csv", reason))
         return failures
 
     def contents(self) -> Contents:
@@ -46,6 +51,7 @@ class Sweep:
         return Contents(
             [run for run in everything.runs if run.plan.key in self.keys],
             [state for state in everything.unfinished if state.plan.key in self.keys],
+            frozenset(self.keys),
         )
 
     def _launch(self, launch: Launch) -> list[Failure | None]:
@@ -79,7 +85,7 @@ def plan_sweep(
         introduce(cohort)
         adopt_old_runs(store, cohort, data_hash)
         for job in its_jobs:
-            plan = job.plan(data_hash, command)
+            plan = job.plan(cohort, data_hash, command)
             keys.add(plan.key)
             if seeds_done(job, store.find(plan.key)) < job.seeds:
                 pending[plan.key] = job, plan

@@ -1,5 +1,6 @@
 """What a launcher runs for each job, in this process or another."""
 
+import re
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,6 +20,8 @@ from cgain.store.folder import Store
 from cgain.store.run import Plan, Run
 from cgain.training.context import Context
 
+# torch raises a RuntimeError, whose words depend on the device and the system.
+TORCH_OUT_OF_MEMORY = re.compile("out of memory|DefaultCPUAllocator")
 Read = Callable[[DataSettings], Cohort]
 _loaded: dict[str, tuple[Cohort, str]] = {}
 
@@ -70,7 +73,7 @@ class Worker:
                 self._complete(job, plan, store, reporter)
         except Exception as error:
             raise_if_stopped()  # a library may have turned the signal into this error
-            failure = Failure(job.label, _reason(error), isinstance(error, InputError))
+            failure = Failure(job.label, explain(error), isinstance(error, InputError))
             with suppress(OSError):  # on a full disk the returned failure is the only record
                 store.announce(plan, failure.reason)
         reporter.finish()
@@ -91,7 +94,7 @@ class Worker:
             raise InputError(f"{job.data.path} changed during the sweep. Run the command again.")
         context = Context(
             accelerator=job.accelerator,
-            log_dir=self.out / "tensorboard" / f"{job.label}_{plan.key[:6]}"
+            log_dir=self.out / "tensorboard" / f"{job.model}_{job.missing.rate:g}_{plan.key[:6]}"
             if job.tensorboard
             else None,
             hparams={
@@ -106,10 +109,11 @@ class Worker:
         store.save(joined(earlier, run) if earlier and done else run)
 
 
-def _reason(error: Exception) -> str:
+def explain(error: Exception) -> str:
+    """Why a job failed, in words that hold no patient's data."""
     if isinstance(error, InputError | TrainingError):
         return str(error)
-    if isinstance(error, MemoryError):
+    if isinstance(error, MemoryError) or TORCH_OUT_OF_MEMORY.search(str(error)):
         return "out of memory. Try fewer rows, seeds or workers."
     if isinstance(error, OSError):
         return file_trouble(error)

@@ -5,6 +5,7 @@ from cgain.methods.paper.classifier_gain import ClassifierGAINMethod
 from cgain.methods.paper.gain import GAINImputerMethod, GAINMethod
 from cgain.methods.paper.mice import MiceMethod
 from cgain.methods.paper.simple import SimpleMethod
+from cgain.methods.plus.generator.method import PlusImputerMethod
 from cgain.methods.plus.method import ClassifierGAINPlusMethod
 from cgain.methods.reference.boosting import BoostingMethod
 from cgain.methods.reference.logistic import LogisticMethod
@@ -19,6 +20,7 @@ METHODS: dict[str, type[Method]] = {
         GAINMethod,
         BoostingMethod,
         LogisticMethod,
+        PlusImputerMethod,
         GAINImputerMethod,
     )
 }

@@ -1,6 +1,7 @@
 """A results folder, which any number of sweeps and workers may share."""
 
 import json
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -14,6 +15,8 @@ from cgain.store.results_csv import results_csv
 from cgain.store.run import Contents, Plan, Run, Unfinished, key_of
 from cgain.store.run_file import FORMAT, decode, decode_plan, encode
 from cgain.store.variants import IDENTITY
+
+LATEST = ".latest"
 
 
 class Store:
@@ -60,7 +63,14 @@ class Store:
         keys = self._keys()
         runs = [run for key in keys if (run := self.find(key))]
         runs.sort(key=lambda run: [run.plan.settings[name] for name in IDENTITY])
-        return Contents(runs, [state for key in keys if (state := self.unfinished(key))])
+        unfinished = [state for key in keys if (state := self.unfinished(key))]
+        latest = self.path / LATEST
+        asked = latest.read_text("ascii", "replace").split() if latest.is_file() else []
+        return Contents(runs, unfinished, frozenset(asked))
+
+    def mark_latest(self, keys: Iterable[str]) -> None:
+        with self.lock("plans"):
+            write_atomically(self.path / LATEST, "\n".join(sorted(keys)).encode(), locked=True)
 
     def unfinished(self, key: str) -> Unfinished | None:
         run = self.find(key)
@@ -81,7 +91,7 @@ class Store:
         with self.lock("results"):  # or a slower sweep could replace it with an older one
             write_atomically(self.path / "results.csv", results_csv(self.read().runs), locked=True)
 
-    def rekey(self, old_hash: str, new_hash: str) -> None:
+    def rekey(self, old_hash: str, new_hash: str, convert: Callable[[Run], Run]) -> None:
         """Move all that is stored of one data set to a new hash. A kill halfway loses nothing."""
         for key in self._keys():
             run, (asked, failure) = self.find(key), self._announced(key)
@@ -92,7 +102,7 @@ class Store:
                     if not (present := self.find(plan.key)):
                         self.announce(plan, failure)
                     if run and len(run.scores) > len(present.scores if present else []):
-                        self.save(replace(run, plan=plan))
+                        self.save(replace(convert(run), plan=plan))
                     (self.runs / f"{key}.json").unlink(missing_ok=True)
                     self._file(key).unlink(missing_ok=True)
 

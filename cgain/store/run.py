@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from cgain.schema import Flags, Indices
+from cgain.schema import Flags, Indices, Values
 
 
 def key_of(settings: dict[str, Any]) -> str:
@@ -38,6 +38,15 @@ class Predictions:
 
 
 @dataclass(frozen=True, eq=False)
+class Grouping:
+    """A column that sorts rows into groups, such as hospitals."""
+
+    name: str
+    labels: tuple[str, ...]
+    codes: Indices  # each row's position in `labels`; -1 for a gap
+
+
+@dataclass(frozen=True, eq=False)
 class Run:
     """A finished setting. Lists have one entry for each seed, from seed 0."""
 
@@ -49,6 +58,13 @@ class Run:
     imputations: list[dict[str, Any] | None]  # aggregates; None if the method fills nothing
     versions: dict[str, str] = field(default_factory=dict)
     seconds: float = 0.0
+    made: str = ""  # when, in ISO 8601
+    device: str = ""  # cpu, or the card's name
+    tested_from: str = ""  # in a split by time, the first time among the test rows
+    # For the test rows:
+    site: Grouping | None = None
+    subgroups: list[Grouping] = field(default_factory=list)
+    existing: dict[str, Values] = field(default_factory=dict)  # scores; points as their ranks
 
 
 @dataclass(frozen=True)
@@ -62,3 +78,4 @@ class Unfinished:
 class Contents:
     runs: list[Run]
     unfinished: list[Unfinished]
+    latest: frozenset[str] = frozenset()  # the keys that the last sweep asked for, if known

@@ -8,17 +8,29 @@ import numpy as np
 
 from cgain.errors import InputError
 from cgain.sealed import json_array, seal, unseal
-from cgain.store.run import Plan, Predictions, Run
+from cgain.store.run import Grouping, Plan, Predictions, Run
 
 FORMAT = 2
 
 
 def encode(run: Run) -> bytes:
-    record = vars(run) | {"plan": asdict(run.plan), "predictions": list(run.predictions)}
     arrays = {
         f"{part}.{name}": array
         for part, predictions in run.predictions.items()
         for name, array in vars(predictions).items()
+    }
+    arrays |= {f"existing.{name}": values for name, values in run.existing.items()}
+
+    def stored(role: str, grouping: Grouping) -> list[Any]:
+        arrays[f"{role}.{grouping.name}"] = grouping.codes
+        return [grouping.name, grouping.labels]
+
+    record = vars(run) | {
+        "plan": asdict(run.plan),
+        "predictions": list(run.predictions),
+        "existing": list(run.existing),
+        "site": run.site and stored("site", run.site),
+        "subgroups": [stored("subgroup", grouping) for grouping in run.subgroups],
     }
     return seal(arrays | {"format": np.array([FORMAT]), "record": json_array(record)})
 
@@ -29,12 +41,21 @@ def decode(content: bytes, name: str) -> Run:
     if arrays["format"][0] > FORMAT:
         raise InputError(f"{name} was written by a newer cgain. Upgrade, or use another folder.")
     record = json.loads(arrays["record"].tobytes())
-    predictions = {
-        part: Predictions(*(arrays[f"{part}.{name}"] for name in Predictions.__annotations__))
-        for part in record["predictions"]
+
+    def grouping(role: str, name: str, labels: list[str]) -> Grouping:
+        return Grouping(name, tuple(labels), arrays[f"{role}.{name}"])
+
+    record |= {
+        "plan": decode_plan(record["plan"], arrays["format"][0]),
+        "predictions": {
+            part: Predictions(*(arrays[f"{part}.{name}"] for name in Predictions.__annotations__))
+            for part in record["predictions"]
+        },
+        "existing": {name: arrays[f"existing.{name}"] for name in record.get("existing", [])},
+        "site": record.get("site") and grouping("site", *record["site"]),
+        "subgroups": [grouping("subgroup", *each) for each in record.get("subgroups", [])],
     }
-    plan = decode_plan(record["plan"], arrays["format"][0])
-    return Run(**record | {"plan": plan, "predictions": predictions})
+    return Run(**record)
 
 
 def decode_plan(record: dict[str, Any], written_in: int) -> Plan:
@@ -44,4 +65,8 @@ def decode_plan(record: dict[str, Any], written_in: int) -> Plan:
         *module, name = settings.pop("model.class").split(".")
         shipped = module[:2] == ["cgain", "methods"]
         settings |= {"model.method": module[2]} if shipped else {"model.class": name}
+        if {"model.beta", "model.hint_rate"} <= settings.keys():  # what it always did
+            settings["model.detach"] = False
+        if (settings["data"], settings["protocol"]) == ("sepsis", "paper"):
+            settings["split.septic"] = 2451
     return Plan(record["key"], settings, record["seeds"], record["command"])

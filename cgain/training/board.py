@@ -19,7 +19,7 @@ class Board:
     def __init__(self, runs: Mapping[Path, Mapping[str, str | float]], stage: str) -> None:
         """`runs` maps each replica's folder to its hyperparameters, the same keys for all."""
         self.flushed = now = time.time()
-        self.files = [folder / f"events.out.tfevents.{int(now)}.{stage}" for folder in runs]
+        self.files = [folder / f"tfevents.{int(now)}.{stage}" for folder in runs]
         self.pending = [
             [
                 Event(wall_time=now, file_version="brain.Event:2"),
@@ -29,7 +29,7 @@ class Board:
         ]
         for folder in runs:
             folder.mkdir(parents=True, exist_ok=True)
-            for abandoned in folder.glob(f"events.out.tfevents.*.{stage}"):
+            for abandoned in folder.glob(f"tfevents.*.{stage}"):
                 abandoned.unlink()
 
     def record(self, epoch: int, scalars: Mapping[str, Sequence[float] | np.ndarray]) -> None:

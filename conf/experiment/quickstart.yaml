@@ -8,4 +8,4 @@ missing:
 hydra:
   sweeper:
     params:
-      model: classifier_gain_plus,classifier_gain,simple,mice,gain
+      model: classifier_gain_plus,classifier_gain,simple,mice,gain,boosting,logistic

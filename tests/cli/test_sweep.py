@@ -1,6 +1,7 @@
 """Sweeps as a user types them, run in this process."""
 
 import csv
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -133,7 +134,8 @@ def test_scikit_learn_objects_join_from_a_users_folder(tmp_path):
 @pytest.mark.parametrize("name", sorted(path.stem for path in (CONF / "experiment").iterdir()))
 def test_every_experiment_runs(tmp_path, name):
     data = write_table(tmp_path / "t.csv", signal=1, rows=150, columns=6)
-    assert sweep(tmp_path, f"experiment={name}", *data, "model.epochs=1", "missing.rate=0.2") == 0
+    small = ["model.epochs=1", "missing.rate=0.2", "changes=[]"]
+    assert sweep(tmp_path, f"experiment={name}", *data, *small) == 0
     with (tmp_path / "results.csv").open() as file:
         assert all(0 <= float(row["auroc"]) <= 1 for row in csv.DictReader(file))
     assert not Store(tmp_path).read().unfinished
@@ -167,12 +169,43 @@ def test_tensorboard_tells_settings_apart_and_shows_them(tmp_path):
     grid = ["model.alpha=1,100", "model.epochs=1", "model.learning_rates=0.01", "split.folds=1"]
     assert sweep(tmp_path, *data, *grid) == 0
     rows = {}
-    for path in tmp_path.rglob("events.*"):
+    for path in tmp_path.rglob("tfevents.*"):
         log = EventAccumulator(str(path)).Reload()
         content = log.PluginTagToContent("hparams")[metadata.SESSION_START_INFO_TAG]
         session = metadata.parse_session_start_info_plugin_data(content)
         rows[session.group_name] = session.hparams["model.alpha"].number_value
     assert sorted(rows.values()) == [1, 100]
+
+
+def test_results_that_are_open_elsewhere_do_not_block_the_report(tmp_path, monkeypatch, capsys):
+    def as_on_windows(scratch, path, usual=Path.replace):
+        if path.name == "results.csv":
+            raise PermissionError(13, "Access is denied")
+        return usual(scratch, path)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    write_table(tmp_path / "t.csv", signal=1, rows=100, columns=3)
+    words = ["compare", str(tmp_path / "t.csv"), "--target", "y", "--out", str(tmp_path / "out")]
+    assert exit_status([*words, *QUICK, "model=logistic"]) == 1
+    assert "Close it if it is open" in capsys.readouterr().err
+    assert (tmp_path / "out/report.html").exists()
+
+
+def test_the_last_epoch_can_be_taken_in_place_of_the_best(tmp_path):
+    data = write_table(tmp_path / "t.csv", signal=0, rows=100, columns=3)
+    grid = ["model=simple,classifier_gain", "model.epochs=6", "model.selection=auroc,last"]
+    assert sweep(tmp_path, *data, *grid, "model.learning_rates=0.01") == 0
+    epochs = {"auroc": set(), "last": set()}
+    for run in Store(tmp_path).read().runs:
+        epochs[run.plan.settings["model.selection"]] |= {fold["epoch"] for fold in run.chosen[0]}
+    assert epochs["last"] == {6} != epochs["auroc"]
+
+
+def test_a_table_named_results_is_not_overwritten(tmp_path):
+    data = write_table(tmp_path / "results.csv", signal=1, rows=100, columns=3)
+    before = (tmp_path / "results.csv").read_bytes()
+    assert sweep(tmp_path, *data, "model=logistic") == 2
+    assert (tmp_path / "results.csv").read_bytes() == before
 
 
 def test_cfg_prints_each_jobs_config_and_runs_nothing(tmp_path, capsys):

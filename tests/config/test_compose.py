@@ -69,6 +69,15 @@ def test_a_model_setting_goes_to_the_methods_that_have_it():
     assert (found["gain"].k, found["gain"].imputer_epochs, found["simple"].epochs) == (2, None, 3)
 
 
+def test_the_readings_change_one_thing_at_a_time():
+    found = [job for job in jobs("experiment=readings") if job.model == "classifier_gain"]
+    usual, *others = (vars(job.method) | vars(job.split) for job in found)
+    changed = {tuple(key for key in usual if other[key] != usual[key]) for other in others}
+    singly = {(key,) for key in ("septic", "k", "reduction", "detach", "selection")}
+    assert changed == singly | {(), ("generator_rate", "discriminator_rate")}
+    assert {job.method.epochs for job in jobs("experiment=readings", "model.epochs=2")} == {2}
+
+
 def test_a_range_names_exact_rates():
     assert [job.missing.rate for job in jobs("missing.rate=range(0.2,0.51,0.05)")] == RATES
 
@@ -177,7 +186,7 @@ def test_an_empty_subclass_keeps_appendix_b_and_is_stored_apart(tmp_path, monkey
     (child,) = jobs("model=mine", config_dir=with_model(tmp_path, "_target_: my_variant.Variant"))
     assert vars(child.method) == vars(parent.method)
     assert (child.method.imputer_epochs, child.method.alpha) == (50, 5)
-    assert child.plan("0", "").key != parent.plan("0", "").key
+    assert child.plan(COHORT, "0", "").key != parent.plan(COHORT, "0", "").key
 
 
 def test_a_path_of_the_first_release_gets_its_upgrade_step(tmp_path):
@@ -187,8 +196,8 @@ def test_a_path_of_the_first_release_gets_its_upgrade_step(tmp_path):
 
 
 def test_the_key_of_a_stored_run_is_pinned():
-    (job,) = jobs("model=simple")
-    plan = job.plan(data_hash(COHORT), "")
+    (job,) = jobs("model=simple", "model.selection=auroc")
+    plan = job.plan(COHORT, data_hash(COHORT), "")
     assert plan.settings["model.method"] == "simple"
     assert plan.key == "2577f7d336825d438a00"
 

@@ -1,5 +1,8 @@
 """How many workers a sweep starts by default."""
 
+from types import SimpleNamespace
+
+import psutil
 import pytest
 import torch
 
@@ -10,20 +13,19 @@ GB = 2**30
 
 
 @pytest.mark.parametrize(
-    ("memory", "cells", "accelerator", "gpu", "expected"),
+    ("memory", "cells", "gpu_jobs", "gpu", "expected"),
     [
-        (256 * GB, 300_000, "auto", False, 64),
-        (None, 300_000, "auto", False, 64),
-        (256 * GB, 300_000, "auto", True, 4),
-        (256 * GB, 300_000, "cpu", True, 64),
-        (16 * GB, 400_000 * 40 * 5, "cpu", False, 3),
-        (GB // 2, 300_000, "cpu", False, 1),
+        (256 * GB, 300_000, 64, False, 64),
+        (256 * GB, 300_000, 64, True, 4),
+        (256 * GB, 300_000, 3, True, 64),
+        (16 * GB, 400_000 * 40 * 5, 0, False, 3),
+        (GB // 2, 300_000, 0, False, 1),
     ],
 )
-def test_64_cores_get_the_workers_that_fit(monkeypatch, memory, cells, accelerator, gpu, expected):
+def test_64_cores_get_the_workers_that_fit(monkeypatch, memory, cells, gpu_jobs, gpu, expected):
     monkeypatch.setattr(processes, "usable_memory", lambda: memory)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: gpu)
-    assert workers_that_fit(64, cells, accelerator) == expected
+    assert workers_that_fit(64, cells, gpu_jobs) == expected
 
 
 @pytest.mark.parametrize(
@@ -36,9 +38,9 @@ def test_64_cores_get_the_workers_that_fit(monkeypatch, memory, cells, accelerat
         ("4:memory:/job", {"memory/job/memory.limit_in_bytes": 2**63}, 16 * GB),
     ],
 )
-def test_memory_is_what_is_free_within_any_limit(tmp_path, group, limits, expected):
+def test_memory_is_what_is_free_within_any_limit(tmp_path, monkeypatch, group, limits, expected):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=16 * GB))
     files = {f"sys/fs/cgroup/{name}": limit for name, limit in limits.items()}
-    files["proc/meminfo"] = "MemTotal:       33554432 kB\nMemAvailable:   16777216 kB"
     files["proc/self/cgroup"] = group
     for name, content in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)

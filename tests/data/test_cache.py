@@ -48,6 +48,13 @@ def test_a_damaged_entry_is_rebuilt(folder, place, cut):
     assert not computes()
 
 
+def test_entries_in_an_existing_folder_are_the_owners_alone(folder):
+    folder.mkdir(0o755)
+    computes()
+    (entry,) = folder.glob("*.cgain-cache")
+    assert entry.stat().st_mode & 0o077 == 0
+
+
 def test_a_folder_that_cannot_be_made_is_done_without(folder):
     folder.write_text("a file in the way")
     assert computes()
@@ -55,10 +62,10 @@ def test_a_folder_that_cannot_be_made_is_done_without(folder):
 
 
 def test_a_full_disk_is_done_without(monkeypatch):
-    def refuse(path, content, **options):
+    def refuse(path, **options):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(cache, "write_atomically", refuse)
+    monkeypatch.setattr(cache, "replacing", refuse)
     assert computes()
 
 

@@ -70,6 +70,14 @@ def test_the_same_sweep_trains_nothing_and_keeps_every_score(tmp_path, capsys):
     assert "3 of 3 jobs are already done" in capsys.readouterr().err
     assert (out / "results.csv").read_text() == (ON_TABLE / "results.csv").read_text()
     after = Store(out).read()
+    old, new = (
+        contents.runs[0].predictions["test"] for contents in (Store(ON_TABLE).read(), after)
+    )
+    assert (new.patient != old.patient).any()  # they were row numbers
+    assert sorted(zip(new.risk[0], new.outcome, new.fold, strict=True)) == sorted(
+        zip(old.risk[0], old.outcome, old.fold, strict=True)
+    )
+    assert after.latest == {run.plan.key for run in after.runs}
     assert [state.state for state in after.unfinished] == ["failed"]
     assert len({each.plan.settings["data_hash"] for each in after.runs + after.unfinished}) == 1
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cgain.data.cache import cached
-from cgain.data.cohort import Cohort
+from cgain.data.cohort import Cohort, Grouping
 from cgain.data.sources.sepsis_format import (
     CLINICAL,
     FEATURES,
@@ -28,11 +28,18 @@ if TYPE_CHECKING:
     from cgain.data.sources.sepsis_files import Records
 
 FIRST_HOURS = 6
+SITE = "hospital"
+FIRST_OF_B = 100_001  # hospital A's patients have lower numbers
 VERSION = 1  # of the table; raise it when the same files would give another
 
 
-def load_sepsis(path: Path) -> Cohort:
-    """Build the cohort from .psv folders, an archive of them or Kaggle's CSV, or fetch it."""
+def load_sepsis(path: Path, site: str | None = None) -> Cohort:
+    """Build the cohort from .psv folders, an archive of them or Kaggle's CSV, or fetch it.
+
+    With `site="hospital"`, each of the two hospitals is held out in turn.
+    """
+    if site not in (None, SITE):
+        raise InputError(f'the sepsis data has no site "{site}". Use data.site={SITE}.')
     try:
         files = _find_files(path)
         stats = [os.stat(file) for file in files]  # noqa: PTH116 (Path is slow on 40,000 files)
@@ -48,6 +55,7 @@ def load_sepsis(path: Path) -> Cohort:
         return _build_table(path, read_records(files))
 
     table = cached("sepsis", (VERSION, os.path.realpath(path), files, stamps), build)
+    ids = tuple(json.loads(table["ids"].tobytes()))
     return Cohort(
         name="sepsis",
         schema=SCHEMA,
@@ -58,10 +66,18 @@ def load_sepsis(path: Path) -> Cohort:
             ("patients in the files", int(table["patients_read"])),
             ("with a vital sign or laboratory value in the first six hours", len(table["values"])),
         ),
-        ids=tuple(json.loads(table["ids"].tobytes())),
+        ids=ids,
         hideable=np.isin(FEATURES, CLINICAL),
         source=path.resolve().name,
+        site=_hospitals(path, ids) if site else None,
     )
+
+
+def _hospitals(path: Path, ids: tuple[str, ...]) -> Grouping:
+    if not all(name.isdecimal() for name in ids):
+        raise InputError(f"{path}: the patients have lost the numbers that tell their hospital.")
+    in_b = [int(name) >= FIRST_OF_B for name in ids]
+    return Grouping(SITE, ("A", "B"), np.array(in_b, np.int64))
 
 
 def _find_files(path: Path) -> list[str]:

@@ -6,14 +6,17 @@ paper      for sepsis: set patients aside; KNN; SMOTE; only then split, which le
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
 
 from cgain.data.cohort import Cohort
+from cgain.data.splitting.external import split_by_site, split_by_time
 from cgain.data.splitting.fold import Fold, Part
 from cgain.data.splitting.knn import complete
 from cgain.data.splitting.masks import check_missing, plan_hiding
+from cgain.data.splitting.paper import MOST_SEPTIC, SET_ASIDE, choose_patients
 from cgain.data.splitting.selection import select_features
 from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.data.splitting.smote import synthesise
@@ -24,10 +27,6 @@ from cgain.schema import Flags, Indices, Schema, Values
 PROTOCOLS = ("native", "knn_smote", "paper")
 MAX_KNN_ROWS = 200_000  # KNN compares every pair of rows
 
-SET_ASIDE = 0.15
-PUBLIC_SEPTIC = 2884  # septic patients in the table built from all the public files
-PAPER_SEPTIC, PAPER_OTHERS = 5808, 4779  # the rows of the paper's table
-
 
 def make_folds(
     cohort: Cohort, protocol: str, split: SplitSettings, missing: MissingSettings
@@ -36,9 +35,9 @@ def make_folds(
     check_missing(missing)
     table, unseen = _whole(cohort), None
     if _leaks(cohort, protocol):
-        table, unseen = _paper_table(cohort.schema, table, split.seed)
+        table, unseen = _paper_table(cohort.schema, table, split)
     folds = []
-    for number, rows in enumerate(_split_rows(table.outcome, table.patients, split)):
+    for number, rows in enumerate(_split_rows(cohort, table, split)):
         train, development, test = (_take(table, part) for part in rows)
         fold = Fold(cohort.schema, train, development, test, unseen)
         try:
@@ -60,10 +59,15 @@ def check_splittable(cohort: Cohort, protocol: str, split: SplitSettings) -> Non
             f"{_name(cohort)}: protocol={protocol} compares every pair of rows, and takes up to "
             f"{MAX_KNN_ROWS:,}, not {len(cohort.outcome):,}. Use protocol=native."
         )
+    if cohort.site or cohort.time:
+        try:
+            return _check_external(cohort, protocol, split)
+        except InputError as error:
+            raise InputError(f"{_name(cohort)}: {error}") from None
     others, positives = patients_by_class(cohort.outcome, cohort.groups)
     fewest = min(others, positives)
     if fewest >= (needed := _patients_needed(cohort, protocol, split.folds)):
-        return
+        return None
     verb = "is" if positives <= others else "is not"
     which = f'"{cohort.target}" {verb} {cohort.positive}'
     if fewest == 0:
@@ -79,6 +83,10 @@ def check_splittable(cohort: Cohort, protocol: str, split: SplitSettings) -> Non
 def protocol_steps(cohort: Cohort, protocol: str, folds: list[Fold]) -> list[tuple[str, int]]:
     """The counts that follow `cohort.steps`, for the folds that `make_folds` gave."""
     fold, steps = folds[0], []
+    if cohort.time:
+        earlier = int((fold.train.rows >= 0).sum()) + len(fold.development.rows)
+        steps += [("earlier rows, to learn from", earlier)]
+        steps += [("rows of later patients, to test on", len(fold.test.rows))]
     if _leaks(cohort, protocol) and fold.unseen is not None:
         rows = np.concatenate([fold.train.rows, fold.development.rows, fold.test.rows])
         steps += [
@@ -95,6 +103,32 @@ def protocol_steps(cohort: Cohort, protocol: str, folds: list[Fold]) -> list[tup
     return steps
 
 
+def split_settings(cohort: Cohort, protocol: str, split: SplitSettings) -> dict[str, Any]:
+    """Those that bear on this cohort's folds, with any column by which it is split."""
+    settings = asdict(split)
+    if not _leaks(cohort, protocol):
+        del settings["septic"]
+    by = {"site": cohort.site, "time": cohort.time}
+    return settings | {role: column.name for role, column in by.items() if column}
+
+
+def _check_external(cohort: Cohort, protocol: str, split: SplitSettings) -> None:
+    if cohort.site and cohort.time:
+        raise InputError("a table is split by site or by time, not by both. Leave one out.")
+    if _leaks(cohort, protocol):
+        raise InputError("protocol=paper blends patients of all sites. Use native or knn_smote.")
+    table, column = _whole(cohort), cohort.site or cohort.time
+    assert column
+    for rest, test in _outer_split(cohort, table, split):
+        for rows, purpose, needed in ((rest, "learn from", 3), (test, "test on", 1)):
+            fewest = min(patients_by_class(table.outcome[rows], table.patients[rows]))
+            if fewest < needed:
+                raise InputError(
+                    f'split by "{column.name}", there are too few patients with one of the '
+                    f"outcomes to {purpose} ({fewest}). Leave the column out to use random folds."
+                )
+
+
 def _check_settings(protocol: str, split: SplitSettings) -> None:
     if protocol not in PROTOCOLS:
         raise InputError(
@@ -105,6 +139,8 @@ def _check_settings(protocol: str, split: SplitSettings) -> None:
         raise InputError(f"split.folds must be 1 (a single split) or more, not {split.folds}.")
     if not 0 <= split.seed < 2**32:
         raise InputError(f"split.seed must be from 0 to {2**32 - 1}, not {split.seed}.")
+    if not 2 <= split.septic <= MOST_SEPTIC:
+        raise InputError(f"split.septic must be from 2 to {MOST_SEPTIC}, not {split.septic}.")
     if not 0 <= split.min_importance < 1:
         raise InputError(
             f"split.min_importance is {split.min_importance}, but must be at least 0 and below 1 "
@@ -129,35 +165,39 @@ def _name(cohort: Cohort) -> str:
     return cohort.source or cohort.name
 
 
+def _outer_split(
+    cohort: Cohort, table: Part, split: SplitSettings
+) -> list[tuple[Indices, Indices]]:
+    """Each fold's rows to learn from, and its test rows."""
+    if cohort.site:
+        return split_by_site(cohort, table.patients, split.folds)
+    if cohort.time:
+        return split_by_time(cohort, table.patients)
+    if split.folds == 1:
+        return [hold_out(table.outcome, table.patients, 0.1, split.seed)]
+    fold_of = assign_folds(table.outcome, table.patients, split.folds, split.seed)
+    tests = (fold_of == fold for fold in range(split.folds))
+    return [(np.flatnonzero(~test), np.flatnonzero(test)) for test in tests]
+
+
 def _split_rows(
-    outcome: Flags, patients: Indices, split: SplitSettings
+    cohort: Cohort, table: Part, split: SplitSettings
 ) -> Iterator[tuple[Indices, Indices, Indices]]:
     """Each fold's training, development and test rows."""
-    if split.folds == 1:
-        outer, share = [hold_out(outcome, patients, 0.1, split.seed)], 1 / 9
-    else:
-        fold_of = assign_folds(outcome, patients, split.folds, split.seed)
-        tests = (fold_of == fold for fold in range(split.folds))
-        outer, share = [(np.flatnonzero(~test), np.flatnonzero(test)) for test in tests], 0.1
-    for number, (rest, test) in enumerate(outer, start=1):
-        train, development = hold_out(outcome[rest], patients[rest], share, split.seed + number)
+    share = 1 / 9 if split.folds == 1 and not (cohort.site or cohort.time) else 0.1
+    for number, (rest, test) in enumerate(_outer_split(cohort, table, split), start=1):
+        outcome, patients = table.outcome[rest], table.patients[rest]
+        train, development = hold_out(outcome, patients, share, split.seed + number)
         yield rest[train], rest[development], test
 
 
-def _paper_table(schema: Schema, everyone: Part, seed: int) -> tuple[Part, Part]:
-    """The table with the paper's class counts, and the real patients set aside before it.
-
-    With part of the public data, the counts shrink with the number of septic patients.
-    """
-    rest, aside = hold_out(everyone.outcome, everyone.patients, SET_ASIDE, seed)
-    septic, others = rest[everyone.outcome[rest]], rest[~everyone.outcome[rest]]
-    wanted = round(PAPER_OTHERS * int(everyone.outcome.sum()) / PUBLIC_SEPTIC)
-    others = np.random.default_rng([seed, 1]).permutation(others)[:wanted]
-    kept, unseen = _take(everyone, np.union1d(septic, others)), _take(everyone, aside)
+def _paper_table(schema: Schema, everyone: Part, split: SplitSettings) -> tuple[Part, Part]:
+    """The table with the paper's class counts, and real patients who are no part of it."""
+    real, aside, short = choose_patients(everyone.outcome, split.septic, split.seed)
+    kept, unseen = _take(everyone, real), _take(everyone, aside)
     donors = kept.values
     kept, unseen = (_with_table(p, complete(schema, donors, p.values)) for p in (kept, unseen))
-    short = round(len(others) * PAPER_SEPTIC / PAPER_OTHERS) - len(septic)
-    return _add_synthetic(schema, kept, True, max(short, 0), everyone.patients.max(), seed), unseen
+    return _add_synthetic(schema, kept, True, short, everyone.patients.max(), split.seed), unseen
 
 
 def _keep_important(

@@ -8,6 +8,9 @@ class SplitSettings:
     folds: int = 5  # 1 is a single 80/10/10 split
     seed: int = 0
     min_importance: float = 0.0  # keep features whose forest importance is above this
+    # The real patients in the paper's sepsis table who are septic. Its counts, 5,808 less 4,779,
+    # point to this many.
+    septic: int = 1029
 
 
 @dataclass

@@ -7,11 +7,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from cgain.methods.paper.classifier import assess_classifier
 from cgain.methods.paper.forward import Imputation
 from cgain.methods.paper.networks import Classifier, Discriminator, Generator
 from cgain.methods.paper.settings import AdversarialSettings, JointSettings
 from cgain.training import losses
-from cgain.training.assessment import assess_imputations, assess_risks
+from cgain.training.assessment import assess_imputations
 from cgain.training.batches import Batch
 from cgain.training.optimizer import StackedAdam
 from cgain.training.replica import Replica
@@ -116,7 +117,8 @@ class ClassifierGAINModule(GAINModule):
     def guess(self, batch: Batch) -> Guess:
         imputation = self.generator(batch.x, batch.mask)
         logit = self.classifier(imputation.completed)
-        return Guess(imputation, torch.cat([imputation.completed, logit.sigmoid()], 1), logit)
+        risk = (logit.detach() if self.settings.detach else logit).sigmoid()
+        return Guess(imputation, torch.cat([imputation.completed, risk], 1), logit)
 
     def joint_loss(self, batch: Batch, mask: Tensor, guess: Guess, hint: Tensor) -> Tensor:
         """Eq. 2."""
@@ -137,4 +139,4 @@ class ClassifierGAINModule(GAINModule):
         def logits(batch: Batch) -> Tensor:
             return self.classifier(self.generator(batch.x, batch.mask).completed)
 
-        return assess_risks(self, logits, self.settings.selection)
+        return assess_classifier(self, logits, self.settings)

@@ -1,8 +1,9 @@
 """The classifier that follows each baseline's imputer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
+from torch import Tensor
 
 from cgain.methods.paper.networks import Classifier
 from cgain.methods.paper.settings import ClassifierSettings
@@ -34,4 +35,15 @@ class ClassifierModule(Stack):
         optimizer.descend(self.record("classification", loss))
 
     def assess(self) -> tuple[np.ndarray, Scores]:
-        return assess_risks(self, lambda batch: self.classifier(batch.x), self.settings.selection)
+        return assess_classifier(self, lambda batch: self.classifier(batch.x), self.settings)
+
+
+def assess_classifier(
+    stack: Stack, logits_of: Callable[[Batch], Tensor], settings: ClassifierSettings
+) -> tuple[np.ndarray, Scores]:
+    """Each replica's merit by `settings.selection`, and its scores."""
+    if settings.selection != "last":
+        return assess_risks(stack, logits_of, settings.selection)
+    merit, scores = assess_risks(stack, logits_of, "auroc")
+    is_last = stack.current_epoch + 1 == stack.shape.epochs
+    return np.where(is_last, merit, -np.inf), scores

@@ -11,13 +11,14 @@ class ClassifierSettings(TrainingSettings):
     classifier_hidden: list[int] = field(default_factory=lambda: [64, 32])
     classifier_rate: float | None = None  # fixes C's rate; None ties it to the search
     # How the epoch and rate are chosen. On a few dozen development rows AUROC often picks an
-    # early epoch whose risks are far from calibrated.
+    # early epoch whose risks are far from calibrated. "last" takes the last epoch, and the rate by
+    # its AUROC.
     selection: str = "log_loss"
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        known = self.selection in ("auroc", "log_loss")
-        require(known, "selection", self.selection, "auroc or log_loss")
+        known = self.selection in ("auroc", "log_loss", "last")
+        require(known, "selection", self.selection, "auroc, log_loss or last")
 
 
 @dataclass
@@ -44,6 +45,7 @@ class AdversarialSettings(TrainingSettings):
 @dataclass
 class JointSettings(AdversarialSettings, ClassifierSettings):
     beta: float = 1.0
+    detach: bool = False  # whether ŷ is cut from the graph before D, so that Eq. 3 spares C
 
     def __post_init__(self) -> None:
         super().__post_init__()

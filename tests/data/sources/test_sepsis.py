@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from cgain.cli.main import exit_status
 from cgain.data.digest import data_hash
 from cgain.data.sources import sepsis_files
 from cgain.data.sources.sepsis import load_sepsis
@@ -184,3 +185,15 @@ def test_the_public_data_gives_the_known_counts(shared_data):
     cohort = load_sepsis(shared_data / "physionet2019.tar.xz")
     assert [count for _, count in cohort.steps] == [40336, 39772]
     assert cohort.outcome.sum() == 2884
+
+
+def test_each_hospital_is_a_site_and_a_file(pristine, tmp_path):
+    cohort = load_sepsis(pristine, "hospital")
+    assert exit_status(["export", "sepsis", str(pristine), "--out", str(tmp_path)]) == 0
+    for code, label in enumerate(cohort.site.labels):
+        table, rows = pd.read_csv(tmp_path / f"hospital_{label}.csv"), cohort.site.codes == code
+        files = {int(path.stem[1:]) for path in (pristine / f"training_set{label}").iterdir()}
+        assert set(table.Patient_ID) == files - {3, 4}  # who have no early values
+        np.testing.assert_array_equal(table[list(FEATURES)], cohort.values[rows])
+        np.testing.assert_array_equal(table.SepsisLabel, cohort.outcome[rows])
+    assert exit_status(["export", "sepsis", str(pristine), "--out", str(tmp_path)]) == 2

@@ -11,6 +11,7 @@ from cgain.data.cohort import Cohort
 from cgain.data.sources.sepsis import load_sepsis
 from cgain.data.splitting import protocols
 from cgain.data.splitting.masks import MECHANISMS
+from cgain.data.splitting.paper import choose_patients
 from cgain.data.splitting.protocols import PROTOCOLS, check_splittable, make_folds, protocol_steps
 from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.data.splitting.smote import synthesise
@@ -123,9 +124,13 @@ def test_unseen_patients_are_treated_alike_but_shape_nothing():
     cohort = replace(noise(1000, 80, "sepsis"), hideable=np.arange(8) < 6)
     (fold,) = make_folds(cohort, "paper", SINGLE, MissingSettings(0.4))
     unseen = fold.unseen
-    assert (len(unseen.rows), unseen.outcome.sum()) == (150, 12)
+    blended = np.concatenate([part.rows for part in parts(fold)])
+    assert cohort.outcome[blended[blended >= 0]].sum() == round(80 * 1029 / 2884) == 29
+    assert not set(blended) & set(unseen.rows)
+    assert unseen.outcome.sum() == 80 - 29
+    assert unseen.outcome.mean() == pytest.approx(0.08, abs=0.001)
     assert not np.isnan(unseen.truth).any()
-    assert np.isnan(unseen.values[:, :6]).mean() == pytest.approx(0.4)
+    assert np.isnan(unseen.values[:, :6]).mean() == pytest.approx(0.4, abs=0.001)
     assert not np.isnan(unseen.values[:, 6:]).any()
     outcome = np.concatenate([part.outcome for part in parts(fold)])
     assert outcome.mean() == pytest.approx(5808 / 10587, abs=0.005)
@@ -133,6 +138,16 @@ def test_unseen_patients_are_treated_alike_but_shape_nothing():
     (again,) = make_folds(cohort, "paper", SINGLE, MissingSettings(0.4))
     for one, other in zip(parts(fold), parts(again), strict=True):
         np.testing.assert_array_equal(one.values, other.values)
+
+
+@pytest.mark.parametrize("septic", [2, 250, 1029, 2451])
+def test_unseen_patients_keep_the_true_rate_however_many_are_blended(septic):
+    outcome = np.arange(39772) < 2884
+    real, unseen, synthetic = choose_patients(outcome, septic, seed=0)
+    assert (outcome[real].sum(), (~outcome[real]).sum()) == (septic, 4779)
+    assert septic + synthetic == 5808
+    assert not set(real) & set(unseen)
+    assert outcome[unseen].mean() == pytest.approx(2884 / 39772, abs=1e-4)
 
 
 def test_paper_is_native_for_other_data():
@@ -145,7 +160,7 @@ def test_paper_is_native_for_other_data():
 def test_the_public_data_gives_the_papers_counts(shared_data):
     cohort = load_sepsis(shared_data / "physionet2019.tar.xz")
     folds = make_folds(cohort, "paper", SINGLE, NONE)
-    assert [count for _, count in protocol_steps(cohort, "paper", folds)] == [5966, 7230, 10587]
+    assert [count for _, count in protocol_steps(cohort, "paper", folds)] == [25582, 5808, 10587]
     assert sum(part.outcome.sum() for part in parts(folds[0])) == 5808
 
 

@@ -83,7 +83,7 @@ def algorithm_1(G, C, D, batches, draws, settings, rate):
             loss = 0
             if C:
                 y_hat = C(draws, x_hat)
-                seen = torch.cat([x_hat, y_hat], 1)
+                seen = torch.cat([x_hat, y_hat.detach() if settings.detach else y_hat], 1)
                 loss = settings.beta * cross_entropy(y, y_hat)[:, 0]
             each = torch.where(torch.arange(FEATURES) < NUMERIC, (x - g) ** 2, cross_entropy(x, g))
             loss = loss + over_features(-(1 - m) * D(draws, seen, h).log(), 1)
@@ -104,7 +104,13 @@ def algorithm_1(G, C, D, batches, draws, settings, rate):
 
 @pytest.mark.parametrize("kind", [ClassifierGAINModule, GAINModule])
 @pytest.mark.parametrize(
-    "options", [{"k": 1}, {"k": 3, "beta": 2, "classifier_rate": 0.001}, {"reduction": "sum"}]
+    "options",
+    [
+        {"k": 1},
+        {"k": 3, "beta": 2, "classifier_rate": 0.001},
+        {"reduction": "sum"},
+        {"reduction": "sum", "detach": True},
+    ],
 )
 def test_stack_takes_the_steps_of_algorithm_1(kind, options):
     settings = JointSettings(hint_rate=0.5, **options)

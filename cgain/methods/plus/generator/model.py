@@ -1,0 +1,137 @@
+"""A fitted generator: joint draws of each row's gaps, with NumPy alone."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from cgain.methods.plus.generator.guide import Terms, surprise
+from cgain.methods.plus.generator.margins import Margins
+from cgain.methods.plus.generator.mixture import Conditional, Mixture
+from cgain.methods.plus.generator.noise import IndependentNoise, Noise, SharedNoise
+from cgain.methods.plus.generator.normal import Floats, quantile
+from cgain.schema import Indices, Schema, Values
+from cgain.sealed import Arrays, join_parts, part_of
+
+BLOCK_CELLS = 4_000_000
+ATTEMPTS = (range(1), range(1, 4), range(4, 16), range(16, 64))  # at a guided draw, by rounds
+AVERAGED_DRAWS, AVERAGED_MEMBERS = 32, 4
+
+
+@dataclass(frozen=True, eq=False)
+class Generator:
+    """Each member is a posterior draw of the mixture's parameters and of the guide's."""
+
+    margins: Margins
+    linked: Indices  # the latents that the mixture describes; the others are independent
+    mixture: Mixture
+    terms: Terms | None  # the guide's, if there was an outcome to learn from
+    coefficients: Floats  # (members, terms)
+
+    def sample(
+        self,
+        values: Values,
+        draws: int,
+        seed: int = 0,
+        outcome: Values | None = None,
+        independent: bool = False,
+        members: int | None = None,
+    ) -> Values:
+        """Completed copies of `values`, as (draws, rows, columns), with observed cells unchanged.
+
+        A row's draws depend on neither the other rows nor their order.
+
+        Args:
+            values: (rows, columns), with NaN for a gap.
+            draws: How many copies.
+            seed: Of the noise.
+            outcome: 1, 0, or NaN where it is unknown. Where it is known, draws follow
+                p(gaps | observed) p(outcome | row), and not the first factor alone.
+            independent: Whether each row has noise of its own, even among identical rows, as
+                multiple imputation needs. Otherwise all rows share one stratified sample.
+            members: The most posterior draws to spread the copies over. Time grows with it.
+        """
+        if outcome is None or self.terms is None:
+            outcome = np.full(len(values), np.nan)
+        noise: Noise = SharedNoise(draws, seed)
+        if independent:
+            noise = IndependentNoise(np.column_stack([values, outcome]), seed)
+        stride = -(-len(self.coefficients) // min(draws, members or draws))
+        mixture, coefficients = self.mixture.every(stride), self.coefficients[::stride]
+
+        completed = np.tile(values, (draws, 1, 1))
+        gaps = np.isnan(values).sum(1)
+        pending = gaps.argsort(kind="stable")[(gaps == 0).sum() :]  # like rows take like steps
+        size = BLOCK_CELLS // max(mixture.roots.size + 8 * draws * len(self.margins.latents), 1) + 1
+        for start in range(0, len(pending), size):
+            block = pending[start : start + size]
+            low, high = (each[self.linked].T for each in self.margins.bounds(values[block]))
+            conditional = Conditional(mixture, low, high)
+            draw, place = np.indices((draws, len(block))).reshape(2, -1)
+            best = np.full(len(draw), np.inf)
+            # Rejection sampling. Should all attempts fail, the one that came nearest stands.
+            for attempts in ATTEMPTS:
+                if not len(left := (best > 0).nonzero()[0]):
+                    break
+                rows, count = block[place[left]], len(attempts)
+                uniform = noise.uniform(rows, draw[left], attempts, self._noise_width)
+                member, own = (draw[left] % len(coefficients)).repeat(count), rows.repeat(count)
+                scores = self._scores(conditional, place[left].repeat(count), member, uniform)
+                tried = self.margins.fill(values[own], scores)
+                miss = np.log(uniform[:, -1]) + self._surprise(
+                    tried, outcome[own], coefficients, member
+                )
+                nearest = miss.reshape(-1, count).argmin(1) + count * np.arange(len(left))
+                better = miss[nearest] < best[left]
+                best[left[better]] = miss[nearest[better]]
+                completed[draw[left[better]], rows[better]] = tried[nearest[better]]
+        return completed
+
+    @property
+    def _noise_width(self) -> int:
+        return len(self.margins.latents) + len(self.linked) + 2
+
+    def _scores(
+        self, conditional: Conditional, places: Indices, members: Indices, uniform: Floats
+    ) -> Floats:
+        scores = np.empty((len(self.margins.latents), len(places)), np.float32)
+        joint, apart = np.split(uniform[:, :-1], [2 * len(self.linked) + 1], 1)
+        scores[self.linked] = conditional.draw(places, members, joint).T
+        scores[np.delete(np.arange(len(scores)), self.linked)] = quantile(apart).T
+        return scores
+
+    def _surprise(
+        self, tried: Values, outcome: Values, coefficients: Floats, members: Indices
+    ) -> Floats | float:
+        if self.terms is None or np.isnan(outcome).all():
+            return 0.0
+        logits = (coefficients @ self.terms.design(tried))[members, np.arange(len(tried))]
+        return np.where(np.isnan(outcome), 0, surprise(logits, outcome == 1))
+
+    def impute(self, values: Values) -> Values:
+        """Each gap's expected value, or its likeliest level."""
+        filled, size = values.copy(), BLOCK_CELLS // (AVERAGED_DRAWS * values.shape[1]) + 1
+        for block in np.split(filled, range(size, len(filled), size)):
+            drawn = self.sample(block, AVERAGED_DRAWS, members=AVERAGED_MEMBERS)
+            for index, column in enumerate(self.margins.schema):
+                own = drawn[:, gaps := np.isnan(block[:, index]), index]
+                if column.kind == "numeric":
+                    block[gaps, index] = own.mean(0).clip(own.min(0), own.max(0))
+                else:
+                    votes = (own[:, None] == own).sum(0)
+                    block[gaps, index] = own[votes.argmax(0), np.arange(gaps.sum())]
+        return filled
+
+    def arrays(self) -> Arrays:
+        """All that `restore` needs."""
+        terms = vars(self.terms) if self.terms else {}
+        parts = {"margins": self.margins.arrays(), "mixture": vars(self.mixture), "terms": terms}
+        return join_parts(parts) | {"linked": self.linked, "coefficients": self.coefficients}
+
+    @classmethod
+    def restore(cls, schema: Schema, arrays: Arrays) -> Self:
+        """The generator that gave `arrays`."""
+        margins = Margins.restore(schema, part_of(arrays, "margins"))
+        terms = Terms(**own) if (own := part_of(arrays, "terms")) else None
+        mixture = Mixture(**part_of(arrays, "mixture"))
+        return cls(margins, arrays["linked"], mixture, terms, arrays["coefficients"])
