@@ -1,25 +1,70 @@
-"""Correcting risks by a line through their logits, fitted to rows that were held out."""
+"""Turning logits into risks that can be taken at face value, judged on rows that were held out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cgain.metrics import RISK_FLOOR, calibration, calibration_intercept
 from cgain.schema import Flags, Values
 from cgain.training.arrays import sigmoid
 
-SLOPE_DOUBT = 30  # the rows of the rarer class at which a fitted slope is half believed
+# The precisions of normal priors. The rows' own is about the count of the rarer outcome.
+SLOPE_PRECISION = 15.0
+SHARE_PRECISION = 100.0
+INTERCEPT_PRECISION = 0.01
+LEAST_SLOPE = 0.05  # so that calibration never erases or reverses the order of the risks
 
 
-def logit(risk: Values) -> Values:
-    """The log odds, kept finite."""
-    risk = risk.clip(RISK_FLOOR, 1 - RISK_FLOOR)
-    return np.log(risk / (1 - risk))
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """A logistic regression on one or more learners' logits. With one, it is Platt's scaling."""
+
+    slopes: Values  # (learners,), none below zero
+    intercept: Values  # a single number
+
+    def logit(self, logits: Values) -> Values:
+        """(rows,), from (rows, learners), or from (rows,) for one learner."""
+        return logits.reshape(len(logits), len(self.slopes)) @ self.slopes + self.intercept
+
+    def risk(self, logits: Values) -> Values:
+        """The probability that `logit` stands for."""
+        return sigmoid(self.logit(logits))
 
 
-def fit_calibration(outcome: Flags, logits: Values) -> Values:
-    """Platt's slope and intercept. The slope stays positive, and near 1 on little evidence."""
-    rarer = min(outcome.sum(), (~outcome).sum())
-    if not rarer:
-        return np.array([1.0, 0.0])
-    fitted = np.nan_to_num(calibration(outcome, sigmoid(logits))[0], nan=1).clip(0, 2)
-    slope = (rarer * fitted + SLOPE_DOUBT) / (rarer + SLOPE_DOUBT)
-    return np.array([slope, calibration_intercept(outcome, slope * logits)])
+def calibrate(outcome: Flags, logits: Values, shares: Sequence[float] = (1.0,)) -> Calibration:
+    """Fit to logits from weights that never saw these rows.
+
+    On little evidence the slopes stay near `shares`, scaled to add up to 1.
+    """
+    prior = np.divide(shares, sum(shares))
+    if outcome.all() or not outcome.any():
+        return Calibration(prior, np.array(0.0))
+    design = np.column_stack([logits, np.ones(len(outcome))])
+    apart = np.eye(len(prior)) - prior[:, None]  # each slope, less its share of their sum
+    precision = np.diag([*0 * prior, INTERCEPT_PRECISION])
+    precision[:-1, :-1] = SLOPE_PRECISION + SHARE_PRECISION * apart.T @ apart
+    start = np.append(prior, 0)
+    fitted = regress(design, outcome, start, precision, np.append(0 * prior, -np.inf))
+    if fitted[:-1].sum() < LEAST_SLOPE:
+        fitted = regress(design, outcome, start, precision, np.append(LEAST_SLOPE * prior, -np.inf))
+    return Calibration(fitted[:-1], np.array(fitted[-1]))
+
+
+def regress(
+    design: Values,
+    target: NDArray[Any],
+    prior: Values,
+    precision: Values,
+    least: Values | float = -np.inf,
+) -> Values:
+    """A small logistic regression on outcomes or on risks, with a normal prior and lower bounds."""
+    from scipy.optimize import Bounds, minimize  # late: applying a model needs no SciPy
+
+    def loss(weights: Values) -> tuple[float, Values]:
+        logit, pull = design @ weights, precision @ (weights - prior)
+        value = np.logaddexp(0, logit).sum() - logit @ target + pull @ (weights - prior) / 2
+        return value, (sigmoid(logit) - target) @ design + pull
+
+    return minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=Bounds(least), tol=1e-11).x

@@ -8,11 +8,11 @@ import numpy as np
 
 from cgain.data.splitting.fold import Part
 from cgain.data.splitting.splits import assign_folds
-from cgain.methods.calibration import fit_calibration, logit
+from cgain.methods.calibration import Calibration, calibrate
 from cgain.methods.interface import Fit, Method, Risks, Task
+from cgain.metrics import log_odds
 from cgain.schema import Flags, Schema, Values
 from cgain.sealed import Arrays, join_parts, part_of
-from cgain.training.arrays import sigmoid
 from cgain.training.context import Context
 
 
@@ -21,13 +21,12 @@ class CrossFittedModel:
     """The calibrated mean of members that each held out one inner fold."""
 
     members: list[Any]
-    calibration: Values  # the slope and intercept for their mean logit
+    calibration: Calibration  # of their mean logit
 
     def risk(self, values: Values) -> Risks:
         """Each row's probability of the positive outcome."""
-        slope, intercept = self.calibration
-        logits = [logit(member.risk(values)) for member in self.members]
-        return sigmoid(slope * np.mean(logits, axis=0) + intercept)
+        logits = [log_odds(member.risk(values)) for member in self.members]
+        return self.calibration.risk(np.mean(logits, axis=0))
 
     def impute(self, values: Values) -> Values | None:
         """The first member's, since a mean of categories would be none."""
@@ -36,8 +35,9 @@ class CrossFittedModel:
     def state(self) -> tuple[dict[str, Any], Arrays]:
         """Its members' states, and its calibration."""
         descriptions, arrays = zip(*(member.state() for member in self.members), strict=True)
-        parts = join_parts({f"member{place}": own for place, own in enumerate(arrays)})
-        return {"cross_fitted": descriptions}, parts | {"calibration": self.calibration}
+        parts = {f"member{place}": own for place, own in enumerate(arrays)}
+        parts["calibration"] = vars(self.calibration)
+        return {"cross_fitted": descriptions}, join_parts(parts)
 
     @classmethod
     def restore(
@@ -48,7 +48,7 @@ class CrossFittedModel:
             kind.restore(schema, own, part_of(arrays, f"member{place}"))
             for place, own in enumerate(description["cross_fitted"])
         ]
-        return cls(members, arrays["calibration"])
+        return cls(members, Calibration(**part_of(arrays, "calibration")))
 
 
 def cross_fit(
@@ -93,11 +93,11 @@ def holding_out(schema: Schema, rows: Part, held: Flags) -> Task:
 def _joined(task: Task, inner: list[Task], members: Sequence[Fit]) -> Fit:
     rows = np.concatenate([own.development.rows for own in inner])
     outcome = np.concatenate([own.development.outcome for own in inner])
-    logits = logit(np.concatenate([member.development_risk for member in members]))
-    slope, intercept = line = fit_calibration(outcome, logits)
-    model = CrossFittedModel([member.model for member in members], line)
+    logits = log_odds(np.concatenate([member.development_risk for member in members]))
+    calibration = calibrate(outcome, logits)
+    model = CrossFittedModel([member.model for member in members], calibration)
     # A row that every member needed has no risk out of fold, and gets the cohort's.
-    risks = dict(zip(rows.tolist(), sigmoid(slope * logits + intercept), strict=True))
+    risks = dict(zip(rows.tolist(), calibration.risk(logits), strict=True))
     usual = task.train.outcome.mean()
     development = np.array([risks.get(row, usual) for row in task.development.rows])
     chosen = {key: float(np.median([m.chosen[key] for m in members])) for key in members[0].chosen}

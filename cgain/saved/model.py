@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from cgain.methods.calibration import logit
 from cgain.methods.interface import Risks, SavableModel
+from cgain.metrics import log_odds
 from cgain.saved.profile import Profile
 from cgain.schema import Schema, Values
 from cgain.training.arrays import sigmoid
@@ -57,5 +57,5 @@ class SavedModel:
     def recalibrated(self, risk: Risks) -> Risks:
         """The method's own risks, after any recalibrations."""
         for line in self.recalibrations:
-            risk = sigmoid(line.intercept + line.slope * logit(risk))
+            risk = sigmoid(line.intercept + line.slope * log_odds(risk))
         return risk

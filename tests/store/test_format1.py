@@ -64,11 +64,12 @@ def sweep_on_table(folder, out, first_x="0.5"):
     return exit_status(["-m", *data, *models, "hydra.launcher.n_jobs=1", f"out={out}"])
 
 
-def test_the_same_sweep_trains_nothing_and_keeps_every_score(tmp_path, capsys):
+def test_the_same_sweep_trains_only_the_changed_method_and_keeps_every_score(tmp_path, capsys):
     out = shutil.copytree(ON_TABLE, tmp_path / "out")
     assert sweep_on_table(tmp_path, out) == 0
-    assert "3 of 3 jobs are already done" in capsys.readouterr().err
-    assert (out / "results.csv").read_text() == (ON_TABLE / "results.csv").read_text()
+    assert "2 of 3 jobs are already done" in capsys.readouterr().err  # logistic has changed
+    before, now = (pd.read_csv(folder / "results.csv") for folder in (ON_TABLE, out))
+    assert (len(before.merge(now)), len(now)) == (3, 4)
     after = Store(out).read()
     old, new = (
         contents.runs[0].predictions["test"] for contents in (Store(ON_TABLE).read(), after)

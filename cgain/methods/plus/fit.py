@@ -8,11 +8,11 @@ from scipy.special import expit
 from cgain.data.encoding import Encoder, Features
 from cgain.data.splitting.splits import assign_folds
 from cgain.errors import TrainingError
-from cgain.methods.calibration import fit_calibration
+from cgain.methods.calibration import calibrate
 from cgain.methods.interface import Fit, Task
+from cgain.methods.learners.normal_scores import NormalScores
 from cgain.methods.plus.gaussian import fit_precision
 from cgain.methods.plus.model import PlusModel
-from cgain.methods.plus.normal_scores import NormalScores
 from cgain.methods.plus.settings import PlusSettings
 from cgain.methods.plus.training import Member, PlusModule
 from cgain.schema import Indices, Values
@@ -67,7 +67,9 @@ def fit_ensemble(task: Task, fold: int, seed: int, settings: PlusSettings, conte
         return model.logits(values[chosen])[np.arange(len(chosen)), holder[chosen]]
 
     held = rng.permutation(np.flatnonzero(holder >= 0))[: MOST_JUDGED * settings.members]
-    slope, intercept = line = fit_calibration(outcome[held], held_out_logits(held))
+    slope, intercept = line = np.hstack(
+        [*vars(calibrate(outcome[held], held_out_logits(held))).values()]
+    )
     sample = held[:MOST_JUDGED]
     spread = _spread(model, values[sample], rows.features[sample], rng)
     risk = expit(slope * held_out_logits(development) + intercept)

@@ -19,6 +19,7 @@ class ClassifierGAINPlusMethod(PlusSettings, Method):
         "recalibrate its risks by logistic regression"
     )
     cross_fits = True
+    version = 2
     role = "proposed"
     saved_as = "cgain.methods.plus.model:PlusModel"
 

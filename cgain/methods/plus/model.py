@@ -9,8 +9,8 @@ import numpy as np
 
 from cgain.data.encoding import Encoder, Features
 from cgain.methods.interface import Risks, by_blocks
+from cgain.methods.learners.normal_scores import NormalScores
 from cgain.methods.plus.forward import EDGES, classify, conditional_mean, generate, pieces_of
-from cgain.methods.plus.normal_scores import NormalScores
 from cgain.schema import Schema, Values
 from cgain.sealed import Arrays, join_parts, part_of
 from cgain.training.arrays import Array, sigmoid

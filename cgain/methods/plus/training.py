@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from cgain.methods.plus.association import evidence
+from cgain.methods.learners.association import evidence
 from cgain.methods.plus.forward import conditional_mean
 from cgain.methods.plus.networks import Layout, Members
 from cgain.methods.plus.settings import PlusSettings

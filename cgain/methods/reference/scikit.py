@@ -1,6 +1,6 @@
 """Any scikit-learn classifier."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,13 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cgain.data.encoding import Encoder
+from cgain.methods.inner_folds import fit_each
 from cgain.methods.interface import Fit, Method, Risks, Task
 from cgain.schema import Values
 from cgain.training.context import Context
-from cgain.training.replica import Rows
-
-# From training rows, development rows and a seed, to a fitted classifier and what was chosen.
-Learn = Callable[[Rows, Rows, int], tuple[Any, dict[str, float]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +34,17 @@ class ScikitClassifierMethod(Method):
     estimator: Any
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
-        return fit_each(tasks, seeds, context, self._learn)
+        return fit_each(tasks, seeds, context, self._fit_one)
 
-    def _learn(self, train: Rows, _: Rows, seed: int) -> tuple[Any, dict[str, float]]:
+    def _fit_one(self, task: Task, _: int, seed: int, __: Context) -> Fit:
         from sklearn.base import clone
 
         classifier = clone(self.estimator)
         classifier.set_params(**dict.fromkeys(unseeded(classifier), seed))
-        return _taking_gaps(classifier).fit(train.features, train.outcome), {}
+        encoder = Encoder.fit(task.schema, task.train.values)
+        features = _encode(encoder, task.train.values)
+        model = ScikitModel(encoder, _taking_gaps(classifier).fit(features, task.train.outcome))
+        return Fit(model, model.risk(task.development.values))
 
 
 def _taking_gaps(step: Any) -> Any:
@@ -64,26 +64,6 @@ def unseeded(estimator: Any) -> list[str]:
     """The names of the random states that its user left open."""
     settings = estimator.get_params().items()
     return [name for name, value in settings if name.endswith("random_state") and value is None]
-
-
-def fit_each(
-    tasks: Sequence[Task], seeds: Sequence[int], context: Context, learn: Learn
-) -> list[list[Fit]]:
-    fits = []
-    for done, task in enumerate(tasks, start=1):
-        encoder = Encoder.fit(task.schema, task.train.values)
-        train, development = (
-            Rows(_encode(encoder, part.values), part.outcome)
-            for part in (task.train, task.development)
-        )
-        own = []
-        for seed in seeds:
-            classifier, chosen = learn(train, development, seed)
-            model = ScikitModel(encoder, classifier)
-            own.append(Fit(model, model.risk(task.development.values), chosen))
-        fits.append(own)
-        context.progress(done / len(tasks))
-    return fits
 
 
 def _encode(encoder: Encoder, values: Values) -> NDArray[Any]:

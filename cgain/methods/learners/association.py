@@ -3,7 +3,7 @@
 import numpy as np
 
 from cgain.data.encoding import Features
-from cgain.schema import Flags, Values
+from cgain.schema import Flags, Indices, Values
 
 MOST_ROWS = 50_000
 DOUBT = 6.0  # the chi-squared statistic at which the evidence counts as a half
@@ -19,6 +19,14 @@ def evidence(scores: Features, outcome: Flags) -> Values:
     values = np.maximum(trend, bend - 1)
     statistic = np.stack([values, _chi_squared(seen, np.ones_like(seen), outcome)])
     return statistic / (statistic + DOUBT)
+
+
+def strongest(scores: Features, outcome: Flags, costs: Indices, budget: int) -> Indices:
+    """The features with most evidence that the budget pays for. Only a wide table loses any."""
+    if costs.sum() <= budget:
+        return np.arange(len(costs))
+    order = np.argsort(-evidence(scores, outcome).max(0), kind="stable")
+    return np.sort(order[costs[order].cumsum() <= budget])
 
 
 def _chi_squared(x: np.ndarray, seen: Flags, outcome: Flags) -> Values:

@@ -1,0 +1,75 @@
+"""Training and development rows as one pool, of which each member of an ensemble holds out some."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from cgain.data.splitting.splits import assign_folds
+from cgain.methods.interface import Fit, Task
+from cgain.schema import Flags, Indices, Values
+from cgain.training.context import Context
+
+FOLDS = 6
+FEWEST_MEMBERS = 2
+ENOUGH_ROWS = 60_000  # over all members. A larger table gains little from each further one
+
+
+@dataclass(frozen=True, eq=False)
+class InnerFolds:
+    """The rows of a task, and who may be judged on each."""
+
+    values: Values
+    outcome: Flags
+    patients: Indices
+    members: int
+    holder: Indices  # the member that holds each row out, or -1
+    development: Indices  # the task's development rows, which are all held out
+
+    @classmethod
+    def of(cls, task: Task, seed: int, members: int | None = None) -> Self:
+        """With `members` None, their number suits the table's size."""
+        values, outcome, patients = (
+            np.concatenate([getattr(task.train, name), getattr(task.development, name)])
+            for name in ("values", "outcome", "patients")
+        )
+        members = members or min(max(round(ENOUGH_ROWS / len(values)), FEWEST_MEMBERS), FOLDS)
+        development = np.arange(len(task.train.outcome), len(values))
+        # Rows that SMOTE blended, and their parents, cannot judge a member trained on the others.
+        pooled = members > 1 and (task.train.rows >= 0).all()
+        judges = np.arange(len(values)) if pooled else development
+        holder = np.full(len(values), -1)
+        holder[judges] = assign_folds(outcome[judges], patients[judges], max(members, FOLDS), seed)
+        holder[development] %= members
+        holder[holder >= members] = -1
+        return cls(values, outcome, patients, members, holder, development)
+
+    @property
+    def held(self) -> Indices:
+        """The rows that some member holds out."""
+        return np.flatnonzero(self.holder >= 0)
+
+    def __iter__(self) -> Iterator[tuple[Indices, Indices]]:
+        """Each member's own rows, and those it holds out. A tiny table leaves some with none."""
+        for member in range(self.members):
+            own, held = np.flatnonzero(self.holder != member), np.flatnonzero(self.holder == member)
+            yield own if len(own) else held, held
+
+
+def fit_each(
+    tasks: Sequence[Task],
+    seeds: Sequence[int],
+    context: Context,
+    fit: Callable[[Task, int, int, Context], Fit],
+) -> list[list[Fit]]:
+    """`fit(task, its number, seed, context)` for one task and seed after another."""
+
+    def fit_one(fold: int, place: int) -> Fit:
+        done, total = fold * len(seeds) + place, len(tasks) * len(seeds)
+        stretch = context.during(done / total, (done + 1) / total)
+        fitted = fit(tasks[fold], fold, seeds[place], stretch)
+        stretch.progress(1)
+        return fitted
+
+    return [[fit_one(fold, place) for place in range(len(seeds))] for fold in range(len(tasks))]

@@ -1,0 +1,124 @@
+"""Fitting splines by ridge regression, with penalties that the rows themselves choose."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cgain.data.encoding import Features
+from cgain.methods.inner_folds import InnerFolds
+from cgain.methods.learners.association import strongest
+from cgain.methods.learners.splines import KNOTS, Inputs, Splines
+from cgain.schema import Flags, Indices, Values
+from cgain.training.arrays import sigmoid
+
+SCORE, GAP, SIZE, BEND = range(4)  # the kinds of term
+VARIANCES = np.array([0.04, 0.03, 0.005, 0.02])  # of a weight of each kind, before any evidence
+KIND_DOUBT = 2.0  # the well-determined weights that it takes to move a kind's variance half way
+COLUMN_DOUBT = 4.0  # and to move a column's half way from its kind's
+FLAT = 1e-4  # the intercept's penalty
+LEARNING_STEPS = 6
+MOST_STEPS = 25
+MOST_TERMS = 600
+BLOCK = 4096
+
+
+def fit_splines(
+    inputs: Inputs,
+    column: Indices,
+    folds: InnerFolds,
+    curved: bool = True,
+    penalty: float | None = None,
+) -> tuple[Splines, Values]:
+    """The members' mean, and each held-out row's logit by the member that holds it out.
+
+    `column` is each feature's column. Unless `curved`, a number enters by its size alone.
+    A `penalty` serves every term, in place of those that are learnt.
+    """
+    width, numeric = len(column), inputs.numbers.shape[1]
+    feature = np.concatenate(
+        [np.tile(range(width), 2), np.tile(np.arange(numeric), 1 + len(KNOTS))]
+    )
+    kind = np.repeat([SCORE, GAP, SIZE, BEND], [width, width, numeric, numeric * len(KNOTS)])
+    wanted = np.ones(len(kind), bool)
+    first = np.diff(column, prepend=-1) != 0  # a category's indicators share their gaps
+    wanted[kind == GAP] = first & inputs.gaps.any(0)
+    if not curved:
+        wanted[:numeric] = wanted[kind == BEND] = False
+        kind[kind == SIZE] = SCORE
+    costs = np.bincount(feature[wanted], minlength=width)
+    centre, scale = np.nanmean(inputs.numbers, 0), np.nanstd(inputs.numbers, 0)
+    splines = Splines(centre, np.maximum(scale, 1e-6), np.zeros(len(kind)), np.array(0.0))
+
+    def design(rows: Indices, terms: Flags) -> Features:
+        x = np.ones((len(rows), terms.sum() + 1), np.float32)
+        for start in range(0, len(rows), BLOCK):
+            block = slice(start, start + BLOCK)
+            x[block, :-1] = np.hstack(splines.terms(inputs.take(rows[block]))).compress(terms, 1)
+        return x
+
+    weights, logits = np.zeros((folds.members, len(kind) + 1)), np.zeros(len(folds.outcome))
+    for member, (own, held) in enumerate(folds):
+        outcome = folds.outcome[own]
+        seen = np.where(inputs.gaps[own] > 0.5, np.nan, inputs.scores[own])
+        terms = wanted & np.isin(feature, strongest(seen, outcome, costs, MOST_TERMS))
+        fitted = _ridge(design(own, terms), outcome, kind[terms], column[feature[terms]], penalty)
+        weights[member, np.append(terms, True)] = fitted
+        logits[held] = design(held, terms) @ fitted
+    mean = weights.mean(0)
+    return replace(splines, weights=mean[:-1], intercept=np.array(mean[-1])), logits
+
+
+def _ridge(x: Features, y: Flags, kind: Indices, column: Indices, penalty: float | None) -> Values:
+    """Newton's method. The last term is the intercept.
+
+    Between steps, MacKay's rule moves each penalty toward the one that makes the outcomes most
+    likely: first for each kind of term, then for that kind within each column.
+    """
+    weights = np.zeros(x.shape[1])
+    weights[-1] = np.log((y.sum() + 1) / ((~y).sum() + 1))
+    logit = np.full(len(y), weights[-1])
+    group = np.unique(column * len(VARIANCES) + kind, return_inverse=True)[1]
+    of_kind = VARIANCES
+    variance = np.full(len(kind), 1 / penalty) if penalty else of_kind[kind]
+    moved = np.inf
+    for step in range(MOST_STEPS):
+        risk, penalties = sigmoid(logit), np.append(1 / variance, FLAT)
+        if moved > 0.1:  # the curvature costs most, and by now it hardly changes
+            curvature = _curvature(x, risk)
+        covariance = np.linalg.inv(curvature + np.diag(penalties))
+        change = covariance @ ((y - risk).astype(np.float32) @ x - penalties * weights)
+        shift = x @ change.astype(np.float32)
+        moved, before = float(shift.std()), _loss(logit, y, weights, penalties)
+        while moved > 0.01 and _loss(logit + shift, y, weights + change, penalties) > before:
+            change, shift, moved = change / 2, shift / 2, moved / 2
+        weights, logit = weights + change, logit + shift
+        if not penalty and 0 < step < LEARNING_STEPS:
+            determined = (1 - covariance.diagonal()[:-1] / variance).clip(0, 1)
+            squares = weights[:-1] ** 2
+            rescaled = squares * of_kind[kind] / variance
+            of_kind = _variances(kind, rescaled, determined, VARIANCES, KIND_DOUBT)
+            usual = np.bincount(group, of_kind[kind]) / np.bincount(group)
+            variance = _variances(group, squares, determined, usual, COLUMN_DOUBT)[group]
+        elif step and moved < 0.02:
+            break
+    return weights
+
+
+def _variances(
+    group: Indices, squares: Values, determined: Values, usual: Values, doubt: float
+) -> Values:
+    totals, counts = (np.bincount(group, each, len(usual)) for each in (squares, determined))
+    return (totals + doubt * usual) / (counts + doubt)
+
+
+def _curvature(x: Features, risk: Values) -> Values:
+    root = np.sqrt(risk * (1 - risk)).astype(np.float32)[:, None]
+    total = np.zeros((x.shape[1], x.shape[1]))
+    for start in range(0, len(x), BLOCK):
+        weighted = x[start : start + BLOCK] * root[start : start + BLOCK]
+        total += weighted.T @ weighted
+    return total
+
+
+def _loss(logit: Values, y: Flags, weights: Values, penalties: Values) -> float:
+    return np.logaddexp(0, logit).sum() - logit @ y + penalties @ weights**2 / 2
