@@ -1,6 +1,6 @@
 """A fitted generator: joint draws of each row's gaps, with NumPy alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -51,6 +51,21 @@ class Generator:
                 multiple imputation needs. Otherwise all rows share one stratified sample.
             members: The most posterior draws to spread the copies over. Time grows with it.
         """
+        completed = np.tile(values, (draws, 1, 1))
+        drawn = self.sample_gaps(values, draws, seed, outcome, independent, members)
+        completed.reshape(draws, -1)[:, np.isnan(values).ravel()] = drawn
+        return completed
+
+    def sample_gaps(
+        self,
+        values: Values,
+        draws: int,
+        seed: int = 0,
+        outcome: Values | None = None,
+        independent: bool = False,
+        members: int | None = None,
+    ) -> Values:
+        """As `sample`, in less memory: the gaps alone, row by row, as (draws, gaps)."""
         if outcome is None or self.terms is None:
             outcome = np.full(len(values), np.nan)
         noise: Noise = SharedNoise(draws, seed)
@@ -58,34 +73,40 @@ class Generator:
             noise = IndependentNoise(np.column_stack([values, outcome]), seed)
         stride = -(-len(self.coefficients) // min(draws, members or draws))
         mixture, coefficients = self.mixture.every(stride), self.coefficients[::stride]
+        fewer = replace(self, mixture=mixture, coefficients=coefficients)
 
-        completed = np.tile(values, (draws, 1, 1))
-        gaps = np.isnan(values).sum(1)
-        pending = gaps.argsort(kind="stable")[(gaps == 0).sum() :]  # like rows take like steps
-        size = BLOCK_CELLS // max(mixture.roots.size + 8 * draws * len(self.margins.latents), 1) + 1
+        gaps = np.isnan(values)
+        counts, places = gaps.sum(1), gaps.cumsum().reshape(gaps.shape) - 1
+        pending = counts.argsort(kind="stable")[(counts == 0).sum() :]  # like rows take like steps
+        size = BLOCK_CELLS // (mixture.roots.size + 8 * draws * len(self.margins.latents)) + 1
+        drawn = np.empty((draws, counts.sum()))
         for start in range(0, len(pending), size):
-            block = pending[start : start + size]
-            low, high = (each[self.linked].T for each in self.margins.bounds(values[block]))
-            conditional = Conditional(mixture, low, high)
-            draw, place = np.indices((draws, len(block))).reshape(2, -1)
-            best = np.full(len(draw), np.inf)
-            # Rejection sampling. Should all attempts fail, the one that came nearest stands.
-            for attempts in ATTEMPTS:
-                if not len(left := (best > 0).nonzero()[0]):
-                    break
-                rows, count = block[place[left]], len(attempts)
-                uniform = noise.uniform(rows, draw[left], attempts, self._noise_width)
-                member, own = (draw[left] % len(coefficients)).repeat(count), rows.repeat(count)
-                scores = self._scores(conditional, place[left].repeat(count), member, uniform)
-                tried = self.margins.fill(values[own], scores)
-                miss = np.log(uniform[:, -1]) + self._surprise(
-                    tried, outcome[own], coefficients, member
-                )
-                nearest = miss.reshape(-1, count).argmin(1) + count * np.arange(len(left))
-                better = miss[nearest] < best[left]
-                best[left[better]] = miss[nearest[better]]
-                completed[draw[left[better]], rows[better]] = tried[nearest[better]]
-        return completed
+            rows = pending[start : start + size]
+            completed = fewer._complete(values[rows], outcome[rows], rows, draws, noise)
+            drawn[:, places[rows][gaps[rows]]] = completed[:, gaps[rows]]
+        return drawn
+
+    def _complete(
+        self, values: Values, outcome: Values, rows: Indices, draws: int, noise: Noise
+    ) -> Values:
+        """By rejection sampling. Should all its attempts fail, a draw is the one nearest to it."""
+        low, high = (each[self.linked].T for each in self.margins.bounds(values))
+        conditional = Conditional(self.mixture, low, high)
+        draw, place = np.indices((draws, len(values))).reshape(2, -1)
+        completed, best = np.empty((len(draw), values.shape[1])), np.full(len(draw), np.inf)
+        for attempts in ATTEMPTS:
+            if not len(left := (best > 0).nonzero()[0]):
+                break
+            uniform = noise.uniform(rows[place[left]], draw[left], attempts, self._noise_width)
+            own = place[left].repeat(len(attempts))
+            member = draw[left].repeat(len(attempts)) % len(self.coefficients)
+            tried = self.margins.fill(values[own], self._scores(conditional, own, member, uniform))
+            miss = np.log(uniform[:, -1]) + self._surprise(tried, outcome[own], member)
+            nearest = miss.reshape(len(left), -1).argmin(1) + len(attempts) * np.arange(len(left))
+            better = miss[nearest] < best[left]
+            best[left[better]] = miss[nearest[better]]
+            completed[left[better]] = tried[nearest[better]]
+        return completed.reshape(draws, *values.shape)
 
     @property
     def _noise_width(self) -> int:
@@ -100,12 +121,10 @@ class Generator:
         scores[np.delete(np.arange(len(scores)), self.linked)] = quantile(apart).T
         return scores
 
-    def _surprise(
-        self, tried: Values, outcome: Values, coefficients: Floats, members: Indices
-    ) -> Floats | float:
+    def _surprise(self, tried: Values, outcome: Values, members: Indices) -> Floats | float:
         if self.terms is None or np.isnan(outcome).all():
             return 0.0
-        logits = (coefficients @ self.terms.design(tried))[members, np.arange(len(tried))]
+        logits = (self.coefficients @ self.terms.design(tried))[members, np.arange(len(tried))]
         return np.where(np.isnan(outcome), 0, surprise(logits, outcome == 1))
 
     def impute(self, values: Values) -> Values:
