@@ -34,6 +34,12 @@ def file_trouble(error: OSError) -> str:
     return f"{place}{error.strerror or error}.{advice}"
 
 
+def is_out_of_memory(error: Exception) -> bool:
+    """torch raises a RuntimeError, whose words depend on the device and the system."""
+    words = ("out of memory", "DefaultCPUAllocator")
+    return isinstance(error, MemoryError) or any(each in str(error) for each in words)
+
+
 def require(holds: bool, setting: str, value: object, expected: str) -> None:
     if not holds:
         raise InputError(f"{setting} must be {expected}, not {value!r}.")

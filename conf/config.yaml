@@ -23,6 +23,7 @@ split:
   folds: 5  # 1 is a single 80/10/10 split
   seed: 0
   min_importance: 0.0  # keep features whose forest importance is above this; the paper used 0.02
+  inner_folds: 0  # with 2 or more, every method learns from all rows and is calibrated out of fold
   septic: 1029  # the real septic patients that SMOTE blends, for sepsis under protocol=paper
 
 trainer:

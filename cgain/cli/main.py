@@ -1,6 +1,7 @@
 """The `cgain` program: which command runs, and what its exit status is."""
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -10,13 +11,16 @@ from pkgutil import iter_modules
 from typing import NoReturn
 
 from cgain.cli import commands
-from cgain.errors import InputError, TrainingError, file_trouble, suggestion
+from cgain.errors import InputError, TrainingError, file_trouble, is_out_of_memory, suggestion
 from cgain.experiment import stopping
 
 COMMANDS = [module.name for module in iter_modules(commands.__path__)]
 
 
 def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):  # a redirected one may lack a column name's letters
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     stopping.listen()
     sys.exit(exit_status(sys.argv[1:]))
 
@@ -39,7 +43,9 @@ def exit_status(words: Sequence[str]) -> int:
         return _stop(2, f"{error.filename}: {error.strerror}.")
     except OSError as error:
         return _stop(1, f"{file_trouble(error)} Nothing finished is lost: run the command again.")
-    except MemoryError:
+    except (MemoryError, RuntimeError) as error:
+        if not is_out_of_memory(error):
+            raise
         return _stop(
             1, "Out of memory. Nothing finished is lost. Try fewer rows, seeds or workers."
         )

@@ -19,6 +19,7 @@ from cgain.data.summary.patients import describe_patients
 from cgain.errors import TrainingError
 from cgain.experiment.anonymous import blurred, shuffled
 from cgain.experiment.job import Job
+from cgain.methods.cross_fitting import cross_fit
 from cgain.methods.interface import Fit, Risks, Task
 from cgain.metrics import fold_scores
 from cgain.store.run import Grouping, Plan, Predictions, Run
@@ -31,7 +32,7 @@ def evaluate(job: Job, plan: Plan, cohort: Cohort, seeds: range, context: Contex
     started = time.perf_counter()
     folds = make_folds(cohort, job.protocol, job.split, job.missing)
     tasks = [Task(fold.schema, fold.train, fold.development) for fold in folds]
-    fits = job.method.fit(tasks, seeds, context)
+    fits = cross_fit(job.method, tasks, seeds, context, job.split.inner_folds)
 
     development = [[fit.development_risk for fit in per_seed] for per_seed in fits]
     predictions = {

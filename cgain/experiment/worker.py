@@ -1,6 +1,5 @@
 """What a launcher runs for each job, in this process or another."""
 
-import re
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,7 +10,7 @@ from cgain.data.cohort import Cohort
 from cgain.data.digest import data_hash
 from cgain.data.settings import DataSettings
 from cgain.data.sources.load import load_cohort
-from cgain.errors import InputError, TrainingError, file_trouble
+from cgain.errors import InputError, TrainingError, file_trouble, is_out_of_memory
 from cgain.experiment.job import Job
 from cgain.experiment.processes import use_one_thread
 from cgain.experiment.progress import Reporter
@@ -20,8 +19,6 @@ from cgain.store.folder import Store
 from cgain.store.run import Plan, Run
 from cgain.training.context import Context
 
-# torch raises a RuntimeError, whose words depend on the device and the system.
-TORCH_OUT_OF_MEMORY = re.compile("out of memory|DefaultCPUAllocator")
 Read = Callable[[DataSettings], Cohort]
 _loaded: dict[str, tuple[Cohort, str]] = {}
 
@@ -113,7 +110,7 @@ def explain(error: Exception) -> str:
     """Why a job failed, in words that hold no patient's data."""
     if isinstance(error, InputError | TrainingError):
         return str(error)
-    if isinstance(error, MemoryError) or TORCH_OUT_OF_MEMORY.search(str(error)):
+    if is_out_of_memory(error):
         return "out of memory. Try fewer rows, seeds or workers."
     if isinstance(error, OSError):
         return file_trouble(error)

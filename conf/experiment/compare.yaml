@@ -2,7 +2,9 @@
 # What `cgain compare` runs.
 defaults:
   - override /data: table
-seeds: 3
+seeds: 1  # each method is already an ensemble
+split:
+  inner_folds: 3
 out: outputs/compare
 hydra:
   sweeper:

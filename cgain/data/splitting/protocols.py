@@ -108,6 +108,8 @@ def split_settings(cohort: Cohort, protocol: str, split: SplitSettings) -> dict[
     settings = asdict(split)
     if not _leaks(cohort, protocol):
         del settings["septic"]
+    if not split.inner_folds:
+        del settings["inner_folds"]
     by = {"site": cohort.site, "time": cohort.time}
     return settings | {role: column.name for role, column in by.items() if column}
 
@@ -137,6 +139,8 @@ def _check_settings(protocol: str, split: SplitSettings) -> None:
         )
     if split.folds < 1:
         raise InputError(f"split.folds must be 1 (a single split) or more, not {split.folds}.")
+    if split.inner_folds not in (0, *range(2, 21)):
+        raise InputError(f"split.inner_folds must be 0, or from 2 to 20, not {split.inner_folds}.")
     if not 0 <= split.seed < 2**32:
         raise InputError(f"split.seed must be from 0 to {2**32 - 1}, not {split.seed}.")
     if not 2 <= split.septic <= MOST_SEPTIC:

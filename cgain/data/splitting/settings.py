@@ -11,6 +11,7 @@ class SplitSettings:
     # The real patients in the paper's sepsis table who are septic. Its counts, 5,808 less 4,779,
     # point to this many.
     septic: int = 1029
+    inner_folds: int = 0  # with some, every method is an ensemble that is calibrated out of fold
 
 
 @dataclass
