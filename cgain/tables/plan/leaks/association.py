@@ -121,6 +121,7 @@ def correlation(a: Values, b: Values) -> Values:
     """Of each column with its like, over the rows that fill both; 0 if those are few."""
     both = ~np.isnan(a + b)
     a, b = np.where(both, a, 0), np.where(both, b, 0)
+    a, b = (x / abs(x).max(0, initial=1e-300) for x in (a, b))  # or squares could overflow
     a, b = ((x - x.sum(0) / np.maximum(both.sum(0), 1)) * both for x in (a, b))
     spread = np.sqrt((a * a).sum(0) * (b * b).sum(0))
     return np.where(both.sum(0) >= 10, (a * b).sum(0) / np.maximum(spread, 1e-300), 0)

@@ -31,7 +31,7 @@ _MEANINGS = {
         r"\bjours|heures|\bdias\b|\bhoras|giorni|\bdni\b|дней|\bдни|天数|日数|일수",
     ),
     "time": (
-        r"time(?!s\b)|\bdur(ation)?\b|months|weeks|\bt\b|zeit|dauer|monate|tijd|duur|\btid\b",
+        r"time(?!s\b)|\bdur(ation)?\b|months|weeks|^t$|zeit|dauer|monate|tijd|duur|\btid\b",
         r"\btemps|duree|\bmois\b|tiempo|\btempo\b|dura(cion|cao|ta)|\bmes(es|i)\b",
         r"\bczas|время|时间|時間|期間|기간",
     ),
