@@ -34,15 +34,15 @@ def plain_array(data: pa.ChunkedArray) -> pa.ChunkedArray | None:
         return data.cast(pa.large_string()).cast(pa.float64())
     if types.is_duration(kind):
         return pa.chunked_array([data.to_numpy() / _DAY])
-    if types.is_timestamp(kind):
-        return _timestamps(data)
+    if types.is_timestamp(kind) or types.is_time(kind):
+        return _times(data)
     if types.is_date(kind) or types.is_string_view(kind):
         return data.cast(pa.large_string())
     usable = (types.is_integer, types.is_boolean, types.is_string, types.is_large_string)
     return data if any(test(kind) for test in usable) else None
 
 
-def _timestamps(data: pa.ChunkedArray) -> pa.ChunkedArray:
+def _times(data: pa.ChunkedArray) -> pa.ChunkedArray:
     try:
         text = data.cast(pa.large_string())
     except pa.ArrowInvalid:  # this computer does not know the time zone

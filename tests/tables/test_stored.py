@@ -1,4 +1,4 @@
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 import numpy as np
@@ -68,6 +68,7 @@ def test_stored_categories_match_their_text(cells, levels):
         (datetime(9999, 12, 31, 23), pa.timestamp("us", "Asia/Tokyo"), "10000-01-01 08:00:00+0900"),
         (datetime(2024, 1, 2, 3), pa.timestamp("us", "No/Where"), "2024-01-02 03:00:00Z"),
         (datetime(2024, 1, 2), pa.timestamp("ns"), "2024-01-02"),
+        (time(3, 4), pa.time64("ns"), "03:04:00"),
         (date(2024, 1, 2), pa.date32(), "2024-01-02"),
         (Decimal("1.250"), pa.decimal128(9, 3), "1.25"),
         (Decimal(10**25 + 1), pa.decimal128(30, 0), str(10**25 + 1)),

@@ -11,14 +11,15 @@ from cgain.tables import limits
 from cgain.tables.readers.formats import TABLES
 from cgain.tables.wording import excerpt
 
-DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOFError)
+# What unpacking raises for a damaged file, or for a method of compression that it lacks.
+DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
 
 
 def unpack(path: Path) -> tuple[str, bytes]:
     """The packed file's suffix, and its content."""
     try:
         return _gunzip(path) if path.suffix.lower() == ".gz" else _unzip(path)
-    except (*DAMAGE, NotImplementedError) as error:
+    except (*DAMAGE, UnicodeError) as error:
         raise InputError(f"{path}: it cannot be unpacked ({error}).") from error
 
 

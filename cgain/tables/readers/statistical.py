@@ -24,6 +24,7 @@ _READERS: dict[str, Any] = {
     "SAS": pyreadstat.read_sas7bdat,
     "SAS transport": pyreadstat.read_xport,
 }
+_DATA_SET = b"HEADER RECORD*******MEMB"  # starts each one in a SAS transport file
 _ERRORS = (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, OverflowError, UnicodeError)
 
 
@@ -36,6 +37,8 @@ def read_statistical(
     numeric: Collection[str],
 ) -> Table:
     program = STATISTICAL[suffix]
+    if suffix == ".xpt" and (count := content.count(_DATA_SET)) > 1:  # they would run together
+        raise InputError(f"{path}: it holds {count} data sets. Export the one that you need alone.")
     read, options = _READERS[program], {"encoding": encoding, "output_format": "dict"}
     try:
         _, meta = read(io.BytesIO(content), metadataonly=True, **options)

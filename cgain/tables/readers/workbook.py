@@ -41,7 +41,9 @@ def read_workbook(
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             sheet = _choose(source, book, expected, name, wording)
             has_others = len(book.sheet_names) > 1
-    except (CalamineError, ParseError, RuntimeError, *DAMAGE) as error:
+    except InputError:
+        raise
+    except (CalamineError, ParseError, ValueError, *DAMAGE) as error:
         raise _unreadable(source, content, error) from error
     check_size(source, rows=sheet.height, columns=sheet.width)
     layout = layouts.get(sheet.name, Layout())

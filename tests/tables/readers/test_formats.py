@@ -63,6 +63,10 @@ def test_stata_with_a_tagged_gap_and_with_single_precision(tmp_path):
 def test_sas_transport(tmp_path):
     pyreadstat.write_xport(CODED.assign(ward=["Süd", "Nord", ""]), tmp_path / "a.xpt")
     assert_is_clean(tmp_path / "a.xpt")
+    content = (tmp_path / "a.xpt").read_bytes()
+    (tmp_path / "a.xpt").write_bytes(content + content[240:])  # after the library's header
+    with pytest.raises(InputError, match="2 data sets"):
+        read_table(tmp_path / "a.xpt")
 
 
 def test_sas_takes_its_labels_from_the_catalog_beside_it(tmp_path, monkeypatch):
