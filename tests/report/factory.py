@@ -41,6 +41,8 @@ def make_plan(model="simple", rate=0.0, data="table", protocol="native", seeds=2
         "split.seed": 0,
         "missing.seed": 0,
     } | more
+    if (data, protocol) == ("sepsis", "paper"):
+        settings.setdefault("split.septic", 1029)
     return Plan(key_of(settings), settings, seeds, f"cgain -m data={data} seeds=2")
 
 

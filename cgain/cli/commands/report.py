@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from cgain.report.comparison.build import write_report
+    from cgain.report.comparison.build import build_report
 
-    print(f"Report: {write_report(arguments.folder, arguments.features or ())}")
+    print(f"Report: {build_report(arguments.folder, arguments.features or ()).page}")
     return 0

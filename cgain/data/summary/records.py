@@ -60,6 +60,7 @@ class CohortSummary(TypedDict):
 
 class FilledFeature(TypedDict):
     imputed: Histograms
+    drawn: NotRequired[Histograms]  # of one random draw for each gap
     hidden: NotRequired[int]
     error: NotRequired[float]
 

@@ -41,6 +41,15 @@ def verdict(evidence: Evidence) -> Verdict:
     return Verdict(models, labels, clear, real, f"{headline}.")
 
 
+def population(study: Study) -> str:
+    cohort, events = study.cohort, study.cohort["described"][2]
+    return (
+        f"Of {counted(cohort['patients'], 'patient')}, {events:,} "
+        f"({events / cohort['patients']:.1%}) had the outcome, {cohort['target']} = "
+        f"{cohort['positive']}. There were {counted(len(cohort['features']), 'predictor')}."
+    )
+
+
 def discrimination(evidence: Evidence) -> list[str]:
     """The paragraphs that bear the verdict out."""
     study, ranking = evidence.study, evidence.main
@@ -60,7 +69,7 @@ def discrimination(evidence: Evidence) -> list[str]:
 
 def _where(study: Study) -> str:
     if study.site:
-        return "At sites that were held out of training"
+        return f"At sites held out of training, averaged over {study.folds} folds"
     if study.time:
         return "On patients later than those of training"
     if "unseen" in study.parts:
@@ -76,7 +85,7 @@ def _headline(ranking: Ranking) -> str:
         return f"No clear winner. {leader} had the highest AUROC, but its lead may be noise"
     lead = f"{_points(ranking.leads[0].value)} points of AUROC"
     if ranking.leads[0].beyond_seeds is None:
-        return f"{leader} did best, by {lead}, though retraining was not tested"
+        return f"{leader} did best, by {lead}"
     return f"{leader} did best, by {lead}, which is more than noise"
 
 
@@ -101,6 +110,8 @@ def _finding(ranking: Ranking) -> str:
     for lead in ranking.leads:
         standings.setdefault(_standing(lead), []).append(lead.over.label)
     sentences += [f"Its lead over {listed(arms)} {how}." for how, arms in standings.items()]
+    if any(lead.beyond_patients and lead.beyond_seeds is None for lead in ranking.leads):
+        sentences.append("With one seed, retraining was not tested: seeds=3 does that.")
     return " ".join(filter(None, sentences))
 
 
@@ -108,7 +119,7 @@ def _standing(lead: Lead) -> str:
     if not lead.beyond_patients:
         return "is within what another sample of patients could change"
     if lead.beyond_seeds is None:
-        return "is more than the sample of patients explains; one seed says nothing of retraining"
+        return "is more than the sample of patients explains"
     if lead.beyond_seeds:
         return "is more than either the sample of patients or the seeds explain"
     return "is more than the sample of patients explains, but within the spread between seeds"
@@ -154,6 +165,13 @@ def caveats(study: Study, ranking: Ranking) -> str:
             f"These scores may rest on a leak: {listed(suspects)} seemed to come from after the "
             "outcome, and stayed in."
         )
+    if strongest := [f'"{name}"' for name in study.cohort.get("strongest", {})][:3]:
+        sentences.append(
+            f"The strongest predictors alone: {listed(strongest)}. No check finds every leak, so "
+            "be sure that each is known when the prediction would be made."
+        )
+    if study.superseded:
+        sentences.insert(0, "These runs are on earlier data, or an earlier reading of its columns.")
     if study.unfinished:
         sentences.append(f"{counted(len(study.unfinished), 'run')} did not finish.")
     if absent := [arm.label for arm in study.arms if arm not in ranking.estimates]:

@@ -26,21 +26,18 @@ FOOTER = f"“The paper” is the one that introduced {Arm(MODELS[0]).label}."
 
 @dataclass(frozen=True)
 class Report:
-    """The page's path, and which method won its first study: the one on the current data."""
+    """The page's path, and which method won the study that the last sweep added to."""
 
     page: Path
     verdict: Verdict | None
-
-
-def write_report(folder: Path, features: Sequence[str] = ()) -> Path:
-    return build_report(folder, features).page
 
 
 def build_report(folder: Path, features: Sequence[str] = ()) -> Report:
     """Write the report of a results folder, finished or not, into it."""
     if not folder.is_dir():
         raise InputError(f"{folder}: there is no such folder.")
-    if not (studies := sort_into_studies(Store(folder).read())):
+    contents = Store(folder).read()
+    if not (studies := sort_into_studies(contents)):
         raise InputError(f"{folder}: there are no results here. Give the `out` folder of a run.")
     try:
         check_features(studies, features)
@@ -50,18 +47,16 @@ def build_report(folder: Path, features: Sequence[str] = ()) -> Report:
     evidence = {study: Evidence(study) for study in studies if study.runs}
     chapters, private = [], dict[str, bytes]()
     with house_style():
-        for place, study in enumerate(studies):
+        for study in studies:
             panels = list(patient_figures(study, features))
             for panel in panels:
                 private |= picture_files(panel, "figures/patients")
             if study.runs:
-                chapters.append(
-                    write_chapter(evidence[study], features, studies[:place], bool(panels))
-                )
+                chapters.append(write_chapter(evidence[study], features, studies, bool(panels)))
             else:
                 chapters.append(empty_chapter(study))
     notice = unfinished_table(studies) or Paragraph("Every planned run finished.")
     footer = FOOTER if any(study.follows_paper for study in studies) else ""
     page = Page("Risk prediction with missing values", KICKER, chapters, [notice], footer)
-    first = evidence.get(studies[0])
+    first = evidence.get(max(studies, key=lambda study: len(study.keys & contents.latest)))
     return Report(write_page(folder, page, private), verdict(first) if first else None)

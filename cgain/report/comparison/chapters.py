@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from cgain.report.comparison.answer import caveats, discrimination, verdict
-from cgain.report.comparison.clinical import sample_size, thresholds_table, usefulness
+from cgain.report.comparison.answer import caveats, discrimination, population, verdict
+from cgain.report.comparison.clinical import sample_size, threshold_tables, usefulness
 from cgain.report.comparison.evidence import Evidence
+from cgain.report.comparison.figures.blending import blending_figure
 from cgain.report.comparison.figures.clinical import curves_figure
 from cgain.report.comparison.figures.densities import densities_figure, error_figure
 from cgain.report.comparison.figures.gaps import gaps_figure
 from cgain.report.comparison.figures.scores import gains_figure, leak_figure, scores_figure
 from cgain.report.comparison.gains import gains_table
+from cgain.report.comparison.groups import against_existing, by_site, by_subgroup
 from cgain.report.comparison.imputations import error_table, summaries
 from cgain.report.comparison.methods_text import commands, methods_paragraphs
 from cgain.report.comparison.study import Study
@@ -22,6 +24,7 @@ from cgain.report.comparison.tables.columns import (
     vouched_table,
 )
 from cgain.report.comparison.tables.headline import score_tables
+from cgain.report.comparison.tables.readings import readings_tables
 from cgain.report.comparison.tables.settings import settings_table
 from cgain.report.rendering.page import Chapter, Command, Item, Paragraph
 
@@ -32,21 +35,27 @@ def empty_chapter(study: Study) -> Chapter:
 
 
 def write_chapter(
-    evidence: Evidence, features: Sequence[str], earlier: Sequence[Study], panels: bool
+    evidence: Evidence, features: Sequence[str], studies: list[Study], panels: bool
 ) -> Chapter:
     """`panels` says whether any were drawn for named patients."""
     study = evidence.study
     enough, needs = sample_size(evidence)
+    further = {
+        "Sites": by_site(evidence),
+        "Subgroups": by_subgroup(evidence),
+        "Existing scores": against_existing(evidence),
+    }
     parts = study.parts[::-1]  # real patients first
     sections: dict[str, list[Item | None]] = {
-        **_patients(study, earlier),
+        **_patients(study, studies[: studies.index(study)]),
         "Scores": [
             *score_tables(study),
             scores_figure(evidence),
             gains_figure(study),
             gains_table(study),
         ],
-        "The leak": [leak_figure(evidence)],
+        "The leak": [leak_figure(evidence), blending_figure(study, studies)],
+        "Readings of the paper": [*readings_tables(study, studies)],
         "Uncertainty": [
             *(intervals.ranking_table(evidence, part) for part in parts),
             intervals.differences_table(evidence),
@@ -55,8 +64,9 @@ def write_chapter(
         "Calibration and clinical use": [
             *(curves_figure(evidence, part) for part in parts),
             *(intervals.calibration_table(evidence, part) for part in parts),
-            thresholds_table(evidence),
+            *threshold_tables(evidence),
         ],
+        **{title: found.items for title, found in further.items()},
         "Sample size": [needs],
         "Imputations": [
             densities_figure(study, features),
@@ -71,8 +81,10 @@ def write_chapter(
         ],
     }
     paragraphs = [
+        population(study),
         *discrimination(evidence),
         usefulness(evidence),
+        *(" ".join(found.sentences) for found in further.values()),
         enough,
         caveats(study, evidence.main),
     ]

@@ -4,13 +4,13 @@ import math
 from dataclasses import replace
 
 from cgain.report.comparison.evidence import Evidence
-from cgain.report.rendering.table import TextTable
+from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.statistics.measures import interval_of, rarer_outcome
 from cgain.report.statistics.sample_size import development_needs
 from cgain.report.statistics.thresholds import at_threshold, default_thresholds
-from cgain.report.wording.clinical_tables import sample_size_table, threshold_table
+from cgain.report.wording.clinical_tables import INTERVALS, cell, sample_size_table, threshold_table
 from cgain.report.wording.findings import benefit_sentence, calibration_sentence
-from cgain.report.wording.phrases import counted
+from cgain.report.wording.phrases import counted, percent
 
 
 def usefulness(evidence: Evidence) -> str:
@@ -27,16 +27,33 @@ def usefulness(evidence: Evidence) -> str:
     )
 
 
-def thresholds_table(evidence: Evidence) -> TextTable:
-    study = evidence.study
-    held = {arm.label: evidence.predictions(arm) for arm in study.finished(study.focus)}
+def threshold_tables(evidence: Evidence) -> list[TextTable]:
+    """The leader's alerts at each threshold, and then every method's net benefit there."""
+    study, leader = evidence.study, evidence.main.leader
+    arms, hiding = study.finished(study.focus), study.hiding(study.focus)
     found = {
-        threshold: {label: at_threshold(each, threshold) for label, each in held.items()}
-        for threshold in default_thresholds(evidence.predictions(evidence.main.leader))
+        threshold: {arm: at_threshold(evidence.predictions(arm), threshold) for arm in arms}
+        for threshold in default_thresholds(evidence.predictions(leader))
     }
-    table = threshold_table(found, stub="Method")
-    title = f"alerts at each threshold{study.hiding(study.focus)}"
-    return study.table(replace(table, title=title), study.parts[-1])
+    alerts = threshold_table({p: {leader.label: own[leader]} for p, own in found.items()})
+    tables = [replace(alerts, title=f"the alerts of {leader.label} at each threshold{hiding}")]
+    if len(arms) > 1:
+        rows = [
+            Row(
+                [
+                    arm.label,
+                    *(cell("net_benefit", own[arm]["net_benefit"]) for own in found.values()),
+                ]
+            )
+            for arm in arms
+        ]
+        columns = headings("Method") + headings(*map(percent, found), group="Threshold")
+        notes = [INTERVALS]
+        if any("†" in text for row in rows for text in row.cells):
+            notes.append("† The exact value would give away a small count.")
+        title = f"net benefit per 100 patients{hiding}"
+        tables.append(TextTable("net-benefit", title, columns, rows, notes))
+    return [study.table(table, study.parts[-1]) for table in tables]
 
 
 def sample_size(evidence: Evidence) -> tuple[str, TextTable | None]:
@@ -53,7 +70,11 @@ def sample_size(evidence: Evidence) -> tuple[str, TextTable | None]:
             "The predictions are too weak for any number of patients to meet Riley's criteria."
         )
     else:
-        judged = "enough" if patients >= most else "too few, so expect a model to be unstable"
+        judged = (
+            "enough for that; a more flexible model needs more"
+            if patients >= most
+            else "too few, so expect a model to be unstable"
+        )
         sentence = (
             f"By Riley's criteria, a regression with these {size} needs {most:,} patients. "
             f"The {patients:,} here are {judged}."

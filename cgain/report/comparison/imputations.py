@@ -1,7 +1,7 @@
 """The stored histograms and errors of each method's imputations, averaged over seeds."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 import numpy as np
 
@@ -52,8 +52,14 @@ def imputing_runs(study: Study, rate: float) -> dict[Arm, Run]:
     return {arm: run for arm, run in study.finished(rate).items() if any(run.imputations)}
 
 
-def imputed_histograms(run: Run, name: str) -> list[Any]:
-    seeds = [feature["imputed"] for feature in _seeds(run, name)]
+def has_draws(run: Run) -> bool:
+    return any("drawn" in each for seed in summaries(run) for each in seed["features"].values())
+
+
+def imputed_histograms(
+    run: Run, name: str, kind: Literal["imputed", "drawn"] = "imputed"
+) -> list[Any]:
+    seeds = [feature[kind] for feature in _seeds(run, name) if kind in feature]
     kept = ([each for seed in seeds if (each := seed[outcome])] for outcome in (0, 1))
     return [np.mean(histograms, axis=0) if histograms else None for histograms in kept]
 

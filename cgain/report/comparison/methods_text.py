@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from cgain.methods.registry import METHODS
+from cgain.report.comparison.descriptions import descriptions
 from cgain.report.comparison.evidence import Evidence
-from cgain.report.comparison.study import Arm, Study
+from cgain.report.comparison.study import Study
 from cgain.report.wording.phrases import counted, listed, percent
 from cgain.store.run import Run, Unfinished
 
@@ -40,7 +40,8 @@ def methods_paragraphs(evidence: Evidence) -> list[tuple[str, str]]:
         ("Data, outcome and predictors", _data(study)),
         ("Partition and class imbalance", _partition(study)),
         ("Missing data", _missing(study)),
-        ("Models and tuning", _models(study)),
+        ("Models and tuning", _training(study)),
+        *descriptions(study),
         ("Performance and uncertainty", _performance(evidence)),
         ("Software", _software(study)),
         ("Left to the authors", LEFT_TO_AUTHORS),
@@ -74,22 +75,41 @@ def _data(study: Study) -> str:
     return text
 
 
-def _partition(study: Study) -> str:
+def _split(study: Study) -> str:
     folds, seed = study.folds, study.settings["split.seed"]
-    split = (
-        "Rows were split once, 80/10/10, into training, development and test rows"
-        if folds == 1
-        else f"Rows were split by {folds}-fold cross-validation, with a tenth of each fold's "
-        "training rows held out for development"
-    ) + f" (stratified by outcome, each patient in one part, seed {seed})."
-    split += " This is internal validation only."
+    development = "A random tenth of the training patients was held out for development"
+    if study.site:
+        return (
+            f'Whole sites ("{study.site}") were held out in turn, in {folds} folds: '
+            "internal-external cross-validation. Sites that were small, or more than the folds, "
+            "shared a fold. A patient seen at a held-out site was left out of its training rows. "
+            f"{development} (seed {seed})."
+        )
+    if study.time:
+        return (
+            f"The models were trained on earlier patients and tested on those first seen from "
+            f'"{study.time}" = {study.any_run.tested_from} on: temporal validation. Later rows of '
+            f"earlier patients were left out. {development} (seed {seed})."
+        )
+    split = f"by {folds}-fold cross-validation, with a tenth of training rows for development"
+    if folds == 1:
+        split = "once, 80/10/10, into training, development and test rows"
+    return (
+        f"Rows were split {split} (stratified by outcome, each patient in one part, seed {seed}). "
+        "This is internal validation only."
+    )
+
+
+def _partition(study: Study) -> str:
+    split = _split(study)
     if "unseen" in study.parts:
         return (
-            "First, 15% of the patients were set aside as unseen real patients. Of the rest, all "
-            "septic patients and a sample of the others were completed by KNN (K = 5), and SMOTE "
-            f"added septic rows to match the paper's class counts. {split} As KNN and SMOTE came "
-            "before the split, training rows leak into test rows. The risks are learnt at a "
-            "prevalence far above the real one and were not recalibrated."
+            "First, real patients were set aside, to stay unseen. Of the rest, "
+            f"{study.settings.get('split.septic', 0):,} septic patients and a sample of the others "
+            "were completed by KNN (K = 5), and SMOTE added septic rows to match the paper's class "
+            f"counts. {split} As KNN and SMOTE came before the split, training rows leak into test "
+            "rows. The risks are learnt at a prevalence far above the real one and were not "
+            "recalibrated."
         )
     if study.protocol == "knn_smote":
         return (
@@ -112,26 +132,15 @@ def _missing(study: Study) -> str:
     )
 
 
-def _models(study: Study) -> str:
-    runs = {arm.model: own[0] for arm in study.arms if (own := study.runs_of(arm))}
-    sentences = [f"{Arm(model).label} {_description(run)}." for model, run in runs.items()]
-    counts = sorted({len(run.scores) for run in study.runs.values()})
+def _training(study: Study) -> str:
+    counts = study.seeds
     seeds = "seed 0" if counts == [1] else f"seeds 0 to {counts[-1] - 1}"
     fewer = " (some runs have fewer)" if len(counts) > 1 else ""
     return (
-        f"{' '.join(sentences)} Each gives a probability of the outcome, and was trained with "
-        f"{seeds}{fewer}. Learning rates, stopping points and other tuned values were chosen "
-        "without the test rows; the table of settings lists them."
+        f"Each method gives a probability of the outcome, and was trained with {seeds}{fewer}. "
+        "Learning rates, stopping points and other tuned values were chosen without the test rows; "
+        "the table of settings lists them."
     )
-
-
-def _description(run: Run) -> str:
-    model = run.plan.settings["model"]
-    if model in METHODS:
-        return METHODS[model].description
-    if method := METHODS.get(run.plan.settings.get("model.method", "")):
-        return f"is a variant of {method.label}, with the settings listed below"
-    return "is a method added by the user"
 
 
 def _performance(evidence: Evidence) -> str:
@@ -148,9 +157,10 @@ def _performance(evidence: Evidence) -> str:
         "methods so that differences are paired; for slope and intercept each resample takes one "
         "Newton step. Shares at a threshold have Wilson's intervals. All reflect the sample of "
         "test patients, not that of training patients. The standard deviation over seeds is given "
-        "separately. A lead is called more than noise if its interval, simultaneous over all pairs "
-        "of methods, excludes zero, and Welch's t test on the seeds' scores gives p < 0.05. The "
-        "test against chance allows for picking the best method and for the folds' dependence."
+        "separately. A lead is called clear if its interval, simultaneous over all pairs of "
+        "methods, excludes zero and, given several seeds, Welch's t test on their scores gives "
+        "p < 0.05. The test against chance allows for picking the best method and for the folds' "
+        "dependence."
     )
 
 
@@ -160,5 +170,7 @@ def _software(study: Study) -> str:
         for package, version in run.versions.items():
             versions.setdefault(package, set()).add(version)
     used = [f"{package} {' or '.join(sorted(each))}" for package, each in versions.items()]
+    devices = sorted({run.device for run in study.runs.values()} - {"", "cpu"})
+    on = f", on {listed(devices)}" if devices else ""
     digest = study.settings.get("data_hash")
-    return f"The runs used {listed(used) or 'cgain'}. The cohort's SHA-256 hash begins {digest}."
+    return f"The runs used {listed(used) or 'cgain'}{on}. The cohort's hash begins {digest}."

@@ -25,11 +25,53 @@ def sort_into_studies(contents: Contents) -> list[Study]:
                 entry for other in groups if other[:3] == key[:3] for entry in groups[other]
             )
             group += [e for e in siblings if isinstance(e, Run) and _is_upper_bound(e.plan)][:1]
-    order = sorted(groups, key=lambda key: (key[0] == "simulated", key[0], key[1] != "paper", key))
-    leaders = [groups[key][0].plan for key in order]
-    return [
-        _study(groups[key], _apart(plan, leaders)) for key, plan in zip(order, leaders, strict=True)
+    leaders = [groups[key][0].plan for key in sorted(groups)]
+    studies = [
+        _study(groups[key], _apart(plan, leaders))
+        for key, plan in zip(sorted(groups), leaders, strict=True)
     ]
+    _mark_versions(studies, contents.latest)
+    return sorted(studies, key=_place)
+
+
+def _place(study: Study) -> tuple[Any, ...]:
+    simulated, paper = study.data == "simulated", study.protocol == "paper"
+    return (
+        simulated,
+        study.data,
+        study.superseded,
+        not paper,
+        study.protocol,
+        study.mechanism,
+        -len(study.runs),
+    )
+
+
+def _mark_versions(studies: list[Study], latest: frozenset[str]) -> None:
+    """Of several versions of one data set, split alike, the last to be asked for is current."""
+    recency: dict[tuple[Any, ...], dict[str, tuple[bool, str]]] = defaultdict(dict)
+    for study in studies:
+        own, digest = (
+            recency[study.data, study.site, study.time],
+            study.settings.get("data_hash", ""),
+        )
+        made = max((run.made for run in study.runs.values()), default="")
+        own[digest] = max(own.get(digest, (False, "")), (bool(study.keys & latest), made))
+    for study in studies:
+        own, digest = (
+            recency[study.data, study.site, study.time],
+            study.settings.get("data_hash", ""),
+        )
+        if len(own) < 2:
+            continue
+        newest = max(own.values())
+        study.superseded = own[digest] != newest and not own[digest][0]
+        if study.superseded:
+            study.version = f"earlier data ({digest[:8]})"
+        elif sum(each == newest or each[0] for each in own.values()) == 1:
+            study.version = "current data"
+        else:  # one sweep asked for both, or 0.1.0 did not say
+            study.version = f"data {digest[:8]}"
 
 
 def _is_upper_bound(plan: Plan) -> bool:

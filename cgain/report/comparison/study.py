@@ -45,7 +45,8 @@ class Study:
     variant: dict[str, Any]  # what sets it apart from others on the same data set
     runs: dict[tuple[Arm, float], Run] = field(default_factory=dict)
     unfinished: dict[tuple[Arm, float], Unfinished] = field(default_factory=dict)
-    age: str = ""  # whether its data is current, where the folder holds several versions of it
+    version: str = ""  # which data it has, in words, where the folder holds several versions
+    superseded: bool = False
 
     def __post_init__(self) -> None:
         self.data, self.protocol = self.settings["data"], self.settings["protocol"]
@@ -85,9 +86,9 @@ class Study:
             parts.append(f"split by {self.site or self.time}")
         if any(self.rates):
             parts.append(self.mechanism.upper())
-        said = ("split.site", "split.time", "data_hash" if self.age else "")
+        said = ("split.site", "split.time", "data_hash")
         parts += [setting(key, value) for key, value in self.variant.items() if key not in said]
-        return ", ".join(filter(None, [*parts, self.age]))
+        return ", ".join(filter(None, [*parts, self.version]))
 
     @property
     def slug(self) -> str:
@@ -119,6 +120,20 @@ class Study:
     def focus(self) -> float:
         """The rate shown by figures that have room for one: the lowest with the most methods."""
         return max(self.rates, key=lambda rate: len(self.finished(rate)))
+
+    @property
+    def seeds(self) -> list[int]:
+        """The numbers of seeds that its runs have."""
+        return sorted({len(run.scores) for run in self.runs.values()})
+
+    @property
+    def uses_smote(self) -> bool:
+        return self.protocol == "knn_smote" or "unseen" in self.parts
+
+    @property
+    def keys(self) -> set[str]:
+        entries: list[Run | Unfinished] = [*self.runs.values(), *self.unfinished.values()]
+        return {entry.plan.key for entry in entries}
 
     @property
     def upper_bounds(self) -> list[Arm]:

@@ -60,9 +60,9 @@ class TextTable:
                 if panels[-1] and not fits(panels[-1] + ([column] if place else group)):
                     panels.append([])
                 panels[-1].append(column)
-        return [self._select(stubs + columns) for columns in panels]
+        return [self.select(stubs + columns) for columns in panels]
 
-    def _select(self, columns: Sequence[int]) -> "TextTable":
+    def select(self, columns: Sequence[int]) -> "TextTable":
         rows = []
         for row in self.rows:
             best = frozenset(new for new, old in enumerate(columns) if old in row.best)

@@ -29,7 +29,7 @@ def test_equal_methods_have_no_winner():
 def test_one_seed_is_not_called_more_than_noise():
     runs = [make_run("gain", skill=0.7, seeds=1), make_run("mice", skill=2.5, seeds=1)]
     headline, text = answer_to(runs)
-    assert "retraining was not tested" in headline
+    assert "retraining was not tested" in text
     assert "more than noise" not in headline + text
 
 

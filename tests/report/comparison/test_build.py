@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from cgain.errors import InputError
-from cgain.report.comparison.build import write_report
+from cgain.report.comparison.build import build_report
 from cgain.store.folder import Store
 from tests.report.factory import AWKWARD, make_cohort, make_plan, make_run, make_sweep
 
@@ -37,7 +37,7 @@ def folder(tmp_path_factory):
     store = fill(folder, sepsis.runs + make_sweep(data="simulated", rates=(0, 0.2, 0.5)).runs)
     store.announce(make_plan("gain", 0.3, "simulated"), "<img src=x> 100% of $replicas_ diverged")
     store.announce(make_plan("mice", 0.3, "simulated"))
-    write_report(folder, [AWKWARD[3], AWKWARD[4]])
+    build_report(folder, [AWKWARD[3], AWKWARD[4]])
     return folder
 
 
@@ -118,7 +118,7 @@ def test_the_barest_run_is_reported(tmp_path):
     run = make_run("boosting", seeds=1, rows=12, cohort=make_cohort(rows=12))
     constant = {k: replace(p, risk=np.zeros_like(p.risk)) for k, p in run.predictions.items()}
     fill(tmp_path, [replace(run, predictions=constant)])
-    page = write_report(tmp_path).read_text()
+    page = build_report(tmp_path).page.read_text()
     assert "No method clearly did better than chance" in page
     assert ">nan" not in page
 
@@ -127,18 +127,18 @@ def test_a_folder_with_nothing_finished_lists_its_runs(tmp_path):
     store = Store(tmp_path)
     store.announce(make_plan("gain"))
     (store.runs / "abc.safetensors").write_bytes(b"cut short")
-    page = write_report(tmp_path).read_text()
+    page = build_report(tmp_path).page.read_text()
     assert all(word in page for word in ("No run has finished", ">missing<", ">damaged: "))
 
 
 def test_a_new_report_removes_its_stale_files_and_no_others(tmp_path):
     store = fill(tmp_path, [])
     store.announce(make_plan("boosting"))
-    write_report(tmp_path)
+    build_report(tmp_path)
     assert (tmp_path / "tables/unfinished.md").exists()
     (tmp_path / "tables/mine.md").write_text("notes")
     store.save(make_run("boosting"))
-    write_report(tmp_path)
+    build_report(tmp_path)
     assert not (tmp_path / "tables/unfinished.md").exists()
     assert (tmp_path / "tables/mine.md").read_text() == "notes"
 
@@ -146,7 +146,7 @@ def test_a_new_report_removes_its_stale_files_and_no_others(tmp_path):
 def test_an_unknown_feature_is_refused_before_anything_is_written(tmp_path):
     fill(tmp_path, [make_run()])
     with pytest.raises(InputError, match=r'no feature "A\|B"\. Did you mean "a\|b"'):
-        write_report(tmp_path, ["A|B"])
+        build_report(tmp_path, ["A|B"])
     assert not (tmp_path / "report.html").exists()
 
 

@@ -34,14 +34,16 @@ def curves_figure(evidence: Evidence, part: str) -> Picture:
     draw_risks(risks, series[0][0], reach)
     legend = [*method_legend(study, runs, marker=""), draw_decision(decision, series)]
     caption = (
-        "Over all seeds. Thin grey lines mark chance, perfect calibration and treating no one. The "
+        "Thin grey lines mark chance, perfect calibration and treating no one. The "
         "calibration curves are splines; the 95% band and the histogram of risks are those of "
         f"{leader.label}. A model helps at thresholds where its net benefit is above both treating "
         f"everyone and no one. The prevalence is {prevalence:.1%}."
     )
     if leak := study.leak_note(part):
         caption += f" {leak}"
-    elif part == "unseen" or study.protocol == "knn_smote":
+    elif study.uses_smote:
         caption += " Models trained on rows balanced by SMOTE overstate the risk of real patients."
-    name, title = study.named("curves", f"curves{study.hiding(study.focus)}", part)
+    name, title = study.named(
+        "curves", f"discrimination, calibration and net benefit{study.hiding(study.focus)}", part
+    )
     return to_picture(figure, name, title, caption, legend, simulated=study.simulated)

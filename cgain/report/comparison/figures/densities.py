@@ -1,6 +1,7 @@
 """Observed and imputed values: the paper's Figure 4 for everyone and for named patients."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from cgain.report.comparison.imputations import (
     ERROR,
     by_most_gaps,
     choose_features,
+    has_draws,
     imputation_errors,
     imputed_histograms,
     imputing_runs,
@@ -24,6 +26,7 @@ from cgain.report.rendering.canvas import (
     wrapped,
 )
 from cgain.report.rendering.page import Picture
+from cgain.store.run import Run
 
 MOST_ERRORS = 40
 
@@ -35,14 +38,18 @@ def densities_figure(study: Study, wanted: Sequence[str]) -> Picture | None:
     )
     if not features:
         return None
-    figure, panels = panel_grid(len(features), 0.7 + 0.5 * (1 + len(runs)), sharey=True)
+    rows: dict[str, tuple[Run, Literal["imputed", "drawn"]]] = {}
+    for arm, run in runs.items():
+        rows[arm.label] = run, "imputed"
+        if has_draws(run):
+            rows[f"{arm.label} (draws)"] = run, "drawn"
+    figure, panels = panel_grid(len(features), 0.7 + 0.5 * (1 + len(rows)), sharey=True)
     for axes, feature in zip(panels, features, strict=True):
         ridges = [feature.get("observed", [None, None])]
-        ridges += [imputed_histograms(run, feature["name"]) for run in runs.values()]
+        ridges += [imputed_histograms(run, feature["name"], kind) for run, kind in rows.values()]
         for row, histograms in enumerate(ridges):
             draw_ridge(axes, feature, histograms, base=-row)
-        labels = ["Observed", *(wrapped(arm.label) for arm in runs)]
-        axes.set_yticks(0.3 - np.arange(len(ridges)), labels)
+        axes.set_yticks(0.3 - np.arange(len(ridges)), ["Observed", *map(wrapped, rows)])
         axes.set_ylim(0.95 - len(ridges), 1)
     label_features(figure, panels, features)
     caption = (
@@ -51,6 +58,8 @@ def densities_figure(study: Study, wanted: Sequence[str]) -> Picture | None:
         "averaged over seeds. Each row is scaled to its own peak. The outer bins take all values "
         f"beyond them, and bins of fewer than {MIN_CELL} patients are levelled or left out."
     )
+    if len(rows) > len(runs):
+        caption += " A best guess piles up near the centre; draws should spread as real values do."
     title = "observed and imputed values"
     if study.follows_paper:
         title += " (the paper's Figure 4)"

@@ -53,17 +53,14 @@ def scores_figure(evidence: Evidence) -> Picture:
             style = method_style(study, arm)
             axes.plot(scale * np.array(estimate.interval), [row, row], color=style["color"])
             axes.plot(scale * estimate.value, row, markersize=5, **style)
-            axes.plot(
-                scale * estimate.seeds, np.full(len(estimate.seeds), row + 0.28), "|", color=GREY
-            )
+            if len(seeds := estimate.seeds) > 1:
+                axes.plot(scale * seeds, np.full(len(seeds), row + 0.28), "|", color=GREY)
         axes.set_title(MEASURES[metric].heading)
         axes.grid(axis="x")
         axes.locator_params(axis="x", nbins=4)
     label_rows(panels[0], [wrapped(arm.label) for arm in arms])
-    caption = (
-        "Points are means over seeds and bars their 95% intervals over patients. The grey ticks "
-        f"are the single seeds. A lower Brier score is better.{leak}"
-    )
+    ticks = "" if study.seeds == [1] else " Points are means over seeds, and ticks single seeds."
+    caption = f"Bars are 95% intervals over patients.{ticks} A lower Brier score is better.{leak}"
     return study_picture(figure, study, "scores", f"scores{study.hiding(study.focus)}", caption)
 
 

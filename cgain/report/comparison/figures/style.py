@@ -14,9 +14,9 @@ from cgain.report.rendering.page import Picture
 
 
 def method_style(study: Study, arm: Arm, **changes: Any) -> Style:
-    """A method keeps its colour from figure to figure and, where it can, from study to study."""
-    plain = all(each.model in METHODS and not each.variant for each in study.arms)
-    return line_style(list(METHODS).index(arm.model) if plain else study.arms.index(arm), **changes)
+    """A method keeps its colour in every figure and, unless it is a variant, in every study."""
+    places = [Arm(name) for name, method in METHODS.items() if method.gives_risk]
+    return line_style([*places, *(a for a in study.arms if a not in places)].index(arm), **changes)
 
 
 def method_legend(study: Study, arms: Iterable[Arm], **style: Any) -> list[Line2D]:

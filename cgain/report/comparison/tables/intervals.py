@@ -8,7 +8,7 @@ import numpy as np
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.study import Arm
 from cgain.report.rendering.table import Row, TextTable, headings
-from cgain.report.statistics.bootstrap import Estimate, percentile_interval
+from cgain.report.statistics.bootstrap import Estimate
 from cgain.report.wording.measures import MEASURES
 from cgain.report.wording.phrases import number, percent
 
@@ -34,8 +34,8 @@ def ranking_table(evidence: Evidence, part: str) -> TextTable | None:
     if study.shows_rates:
         runs = "Averaged over the runs" if len(ranking.rates) > 1 else "Runs"
         note = f"{runs}{study.hiding(*ranking.rates)}. {note}"
-    notes = _notes(evidence, part, note)
-    return study.table(TextTable("ranking", "the methods ranked", columns, rows, notes), part)
+    table = TextTable("ranking", "the methods ranked", columns, rows, _notes(evidence, part, note))
+    return study.table(table.select([0, 1, 3]) if study.seeds == [1] else table, part)
 
 
 def discrimination_table(evidence: Evidence, part: str) -> TextTable:
@@ -92,8 +92,7 @@ def differences_table(evidence: Evidence) -> TextTable | None:
         written = []
         for part, metric in shown:
             first, second = (evidence.estimate(a, rate, metric, part) for a in (reference, arm))
-            interval = percentile_interval(first.draws - second.draws)
-            written.append(MEASURES[metric].with_interval(first.value - second.value, interval))
+            written += _estimates({metric: first - second}, [metric])
         return written
 
     columns = headings("Against")
@@ -129,8 +128,9 @@ def _filled(table: TextTable, evidence: Evidence, part: str, cells: Cells) -> Te
 
 
 def _notes(evidence: Evidence, part: str, note: str) -> list[str]:
+    mean = "" if evidence.study.seeds == [1] else ", for the mean over seeds"
     method = (
-        f"In brackets, 95% intervals from {evidence.resamples:,} resamples of the patients, for "
-        "the mean over seeds. They hold the trained models fixed."
+        f"In brackets, 95% intervals from {evidence.resamples:,} resamples of the patients{mean}. "
+        "They hold the trained models fixed."
     )
     return [method, note, evidence.study.leak_note(part)]

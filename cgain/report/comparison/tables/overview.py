@@ -1,5 +1,8 @@
 """Each method's discrimination, calibration and net benefit, light enough for the terminal."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from cgain.metrics import calibration, ratio
@@ -12,43 +15,46 @@ from cgain.report.wording.phrases import number
 from cgain.store.run import Run
 
 SPREAD = ("auroc", "auprc")
+# Each further column's decimals, and how its best is found.
+CLINICAL: dict[str, tuple[int, Callable[[Any], float] | None]] = {
+    "Brier": (3, np.nanmin),
+    "O/E": (2, None),
+    "Slope": (2, None),
+    "Net benefit": (1, np.nanmax),
+}
 
 
 def overview_table(study: Study, rate: float) -> TextTable:
     arms = study.planned(rate)
     columns = [Row([arm.label for arm in arms])]
     columns += [our_scores(study, arms, rate, metric, "test") for metric in SPREAD]
-    rows = transposed(columns)
-    share = 0.0
-    for arm, row in zip(arms, rows, strict=True):
-        if run := study.runs.get((arm, rate)):
-            share = run.predictions["test"].outcome.mean()
-            row.cells.extend(_clinical_cells(run))
-        else:
-            row.cells.extend([""] * 4)
+    runs = [study.runs.get((arm, rate)) for arm in arms]
+    found = [_clinical(run) if run else [np.nan] * 4 for run in runs]
+    for values, (decimals, best) in zip(np.transpose(found), CLINICAL.values(), strict=True):
+        cells = [number(v, decimals) if run else "" for v, run in zip(values, runs, strict=True)]
+        top = number(best(values), decimals) if best and sum(map(bool, runs)) > 1 else None
+        columns.append(Row(cells, frozenset(i for i, cell in enumerate(cells) if cell == top)))
+    rows, share = transposed(columns), study.any_run.predictions["test"].outcome.mean()
     notes = [
         seed_note(study),
         "O/E is observed over expected events, and Slope the calibration slope: both should be 1. "
         "A lower Brier score is better.",
+        f"Net benefit is per 100 patients, at a threshold of {share:.1%}: that is the share with "
+        "the outcome, where treating everyone and treating no one both give 0.",
     ]
-    if share:
-        notes.append(
-            f"Net benefit is per 100 patients, at a threshold of {share:.1%}: that is the share "
-            "with the outcome, where treating everyone and treating no one both give 0."
-        )
     titles = [MEASURES[metric].heading for metric in SPREAD]
-    titles = ["Method", *titles, "Brier", "O/E", "Slope", "Net benefit"]
+    titles = ["Method", *titles, *CLINICAL]
     name = "scores-hidden" if rate else "scores"
     return study.table(
         TextTable(name, f"scores{study.hiding(rate)}", headings(*titles), rows, notes)
     )
 
 
-def _clinical_cells(run: Run) -> list[str]:
+def _clinical(run: Run) -> list[float]:
     outcome, risks = run.predictions["test"].outcome, run.predictions["test"].risk
     return [
-        number(np.mean([scores["brier"] for scores in run.scores], dtype=float), 3),
-        number(ratio(outcome.mean(), risks.mean(1)).mean(), 2),
-        number(np.mean([calibration(outcome, risk)[0] for risk in risks], dtype=float), 2),
-        number(100 * net_benefit(outcome, risks, outcome.mean(keepdims=True))[0]),
+        np.mean([scores["brier"] for scores in run.scores], dtype=float),
+        ratio(outcome.mean(), risks.mean(1)).mean(),
+        np.mean([calibration(outcome, risk)[0] for risk in risks], dtype=float),
+        100 * net_benefit(outcome, risks, outcome.mean(keepdims=True))[0],
     ]

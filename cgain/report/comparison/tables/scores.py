@@ -102,9 +102,9 @@ def _notes(study: Study, rates: list[float], part: str, beside: bool) -> list[st
 
 
 def seed_note(study: Study) -> str:
-    seeds = sorted({len(run.scores) for run in study.runs.values()})
+    seeds = study.seeds
     if seeds == [1]:
-        return "One seed, so there is no spread."
+        return "One seed was trained."
     count = str(seeds[0]) if len(seeds) == 1 else f"{seeds[0]} to {seeds[-1]}"
     return f"Mean ± sd over {count} seeds: the spread of retraining, not a confidence interval."
 
@@ -119,7 +119,7 @@ def our_scores(
     scores = [study.score(arm, rate, metric, part) if arm else None for arm in arms]
     states = {arm: entry.state for (arm, at), entry in study.unfinished.items() if at == rate}
     cells = [
-        _write(score, metric) or states.get(arm, "") if arm else ""
+        write_score(score, metric) or states.get(arm, "") if arm else ""
         for arm, score in zip(arms, scores, strict=True)
     ]
     return Row(cells, _best(scores, metric))
@@ -129,10 +129,10 @@ def _theirs(study: Study, arms: Sequence[Arm | None], rate: float, metric: str, 
     if bound and study.data != "sepsis":  # the paper gives no upper bound for its other cohort
         return Row([""] * len(arms))
     scores = [study.published.get((arm.model, rate, metric)) if arm else None for arm in arms]
-    return Row([_write(score, metric) for score in scores])
+    return Row([write_score(score, metric) for score in scores])
 
 
-def _write(score: Score | None, metric: str) -> str:
+def write_score(score: Score | None, metric: str) -> str:
     if score is None:
         return ""
     write = MEASURES[metric].write

@@ -18,7 +18,7 @@ def settings_table(study: Study) -> TextTable:
             given = [
                 setting(key.removeprefix("model."), value)
                 for key, value in settings.items()
-                if key.startswith("model.") and value is not None
+                if key.startswith("model.") and value is not None and key != "model.method"
             ]
             given.append(f"algorithm version {settings.get('algorithm')}")
             rows.append(Row([arm.label, ", ".join(given), _chosen(runs)]))

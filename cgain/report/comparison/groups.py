@@ -1,0 +1,153 @@
+"""The methods at each held-out site, within subgroups, and against existing scores."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from cgain.report.comparison.evidence import Evidence
+from cgain.report.comparison.figures.style import study_picture
+from cgain.report.comparison.study import Arm, Study
+from cgain.report.rendering.clinical import forest
+from cgain.report.rendering.page import Item, Paragraph
+from cgain.report.rendering.table import Row, TextTable, headings
+from cgain.report.statistics.existing import against_score, read_score
+from cgain.report.statistics.groups import Group, measure_groups
+from cgain.report.statistics.measures import Interval, Measures, measure
+from cgain.report.statistics.pooling import Pooled, pool
+from cgain.report.wording.clinical_tables import (
+    GROUP_MEASURES,
+    cell,
+    group_table,
+    score_table,
+    spread_cell,
+)
+from cgain.report.wording.findings import in_words, score_sentence
+from cgain.report.wording.measures import MEASURES
+from cgain.store.run import Predictions
+
+POOLED = (
+    "Each site was scored by models that never saw it. The pooled figures are random-effects "
+    "means (Paule and Mandel's variance, Hartung and Knapp's interval)."
+)
+FOREST = "Bars are 95% intervals; events and rows follow each name."
+FOLDS_POOLED = "The folds are pooled here, so the AUROC may differ a little from their mean."
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Sentences for the summary, and the section that bears them out."""
+
+    sentences: list[str] = field(default_factory=list)
+    items: list[Item | None] = field(default_factory=list)
+
+
+def by_site(evidence: Evidence) -> Findings:
+    study, leader = evidence.study, evidence.main.leader
+    if not (site := study.any_run.site):
+        return Findings()
+    groups = {
+        arm: measure_groups(_tested(study, arm), site.labels, site.codes)
+        for arm in study.finished(study.focus)
+    }
+    if not groups[leader]:
+        return Findings([f'No site in "{site.name}" has enough patients to be shown alone.'])
+    pooled = {arm: _pooled(own) for arm, own in groups.items()}
+    title = f'{leader.label} at each site in "{site.name}"{study.hiding(study.focus)}'
+    table = group_table(site.name, groups[leader], pooled[leader], "Pooled")
+    caption = f"{POOLED} {FOREST} With three sites or more, the grey bar is where 95% of sites lie."
+    items: list[Item | None] = [
+        study.table(replace(table, name="sites", title=title, notes=[POOLED, *table.notes])),
+        study_picture(
+            forest(groups[leader], pooled[leader], "Pooled"), study, "sites", title, caption
+        ),
+        _pooled_table(study, pooled) if len(pooled) > 1 else None,
+    ]
+    return Findings([_site_sentence(leader, groups[leader], pooled[leader].get("auroc"))], items)
+
+
+def by_subgroup(evidence: Evidence) -> Findings:
+    study, leader, found = evidence.study, evidence.main.leader, Findings()
+    held = _tested(study, leader)
+    held = replace(held, fold=np.zeros_like(held.fold))  # a fold has too few of a small group
+    overall = measure(held) if study.any_run.subgroups else {}
+    for number, column in enumerate(study.any_run.subgroups, 1):
+        if not (groups := measure_groups(held, column.labels, column.codes)):
+            found.items.append(Paragraph(f'No group in "{column.name}" is large enough to show.'))
+            continue
+        name, title = f"subgroups-{number}", f'{leader.label} by "{column.name}"'
+        title += study.hiding(study.focus)
+        table = group_table(column.name, groups, overall)
+        notes = [*table.notes, FOLDS_POOLED if study.folds > 1 else ""]
+        found.items.append(study.table(replace(table, name=name, title=title, notes=notes)))
+        found.items.append(study_picture(forest(groups, overall), study, name, title, FOREST))
+        if spread := pool("auroc", [group.measures["auroc"] for group in groups]):
+            how = "more" if spread.differ else "no more"
+            found.sentences.append(
+                f'By "{column.name}", its AUROC runs {_range(groups)}: {how} than chance explains.'
+            )
+    return found
+
+
+def against_existing(evidence: Evidence) -> Findings:
+    study, leader, found = evidence.study, evidence.main.leader, Findings()
+    features = {feature["name"] for feature in study.cohort["features"]}
+    for number, (name, values) in enumerate(study.any_run.existing.items(), 1):
+        score = read_score(name, values, _tested(study, leader).outcome)
+        pairs = {
+            arm.label: paired
+            for arm in study.finished(study.focus)
+            if (paired := against_score(_tested(study, arm), score))
+        }
+        if leader.label not in pairs:
+            found.sentences.append(f'Too few test rows have "{name}" to compare with it.')
+            continue
+        table = score_table(pairs, score, stub="Method")
+        notes = [*table.notes, "The models had the score as a feature." if name in features else ""]
+        title = f'paired differences from "{name}"{study.hiding(study.focus)}'
+        found.items.append(
+            study.table(replace(table, name=f"existing-{number}", title=title, notes=notes))
+        )
+        found.sentences.append(score_sentence(pairs[leader.label], score, leader.label))
+    return found
+
+
+def _tested(study: Study, arm: Arm) -> Predictions:
+    return study.runs[arm, study.focus].predictions["test"]
+
+
+def _pooled(groups: list[Group]) -> Measures:
+    pooled = {m: pool(m, [group.measures[m] for group in groups]) for m in GROUP_MEASURES}
+    return {metric: each for metric, each in pooled.items() if each}
+
+
+def _range(groups: list[Group]) -> str:
+    aurocs = [group.measures["auroc"].value for group in groups]
+    low, high = map(MEASURES["auroc"].write, (np.nanmin(aurocs), np.nanmax(aurocs)))
+    return f"from {low}% to {high}%"
+
+
+def _site_sentence(leader: Arm, groups: list[Group], auroc: Interval | None) -> str:
+    if not isinstance(auroc, Pooled):
+        return "Too few sites have enough events for a pooled estimate."
+    text = (
+        f"Site by site, the AUROC of {leader.label} ran {_range(groups)}. Pooled, it was "
+        f"{in_words('auroc', auroc, '%')}."
+    )
+    if math.isnan(auroc.spread[0]):
+        return f"{text} Two sites cannot say what to expect at a third."
+    low, high = map(MEASURES["auroc"].write, auroc.spread)
+    return f"{text} At a further site, expect {low}% to {high}% (95% prediction interval)."
+
+
+def _pooled_table(study: Study, pooled: dict[Arm, Measures]) -> TextTable:
+    shown, rows = ("auroc", "observed_over_expected", "calibration_slope"), []
+    for arm, own in pooled.items():
+        cells = [write(m, own.get(m)) for m in shown for write in (cell, spread_cell)]
+        rows.append(Row([arm.label, *cells]))
+    columns = headings("Method")
+    for metric in shown:
+        columns += headings("Pooled", "A further site", group=MEASURES[metric].heading)
+    notes = ["In brackets, 95% intervals of the mean. Beside them, 95% prediction intervals."]
+    title = f"each method pooled over the sites{study.hiding(study.focus)}"
+    return study.table(TextTable("sites-pooled", title, columns, rows, notes))
