@@ -58,12 +58,13 @@ def regress(
     prior: Values,
     precision: Values,
     least: Values | float = -np.inf,
+    offset: Values | float = 0.0,
 ) -> Values:
     """A small logistic regression on outcomes or on risks, with a normal prior and lower bounds."""
     from scipy.optimize import Bounds, minimize  # late: applying a model needs no SciPy
 
     def loss(weights: Values) -> tuple[float, Values]:
-        logit, pull = design @ weights, precision @ (weights - prior)
+        logit, pull = design @ weights + offset, precision @ (weights - prior)
         value = np.logaddexp(0, logit).sum() - logit @ target + pull @ (weights - prior) / 2
         return value, (sigmoid(logit) - target) @ design + pull
 

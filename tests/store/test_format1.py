@@ -78,7 +78,7 @@ def test_the_same_sweep_trains_only_the_changed_method_and_keeps_every_score(tmp
     assert sorted(zip(new.risk[0], new.outcome, new.fold, strict=True)) == sorted(
         zip(old.risk[0], old.outcome, old.fold, strict=True)
     )
-    assert after.latest == {run.plan.key for run in after.runs}
+    assert len(after.latest & {run.plan.key for run in after.runs}) == 3  # not the old logistic
     assert [state.state for state in after.unfinished] == ["failed"]
     assert len({each.plan.settings["data_hash"] for each in after.runs + after.unfinished}) == 1
 

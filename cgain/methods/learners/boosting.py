@@ -42,7 +42,11 @@ class Boosting:
 
     def grow(self, features: Features, folds: InnerFolds, seed: int) -> tuple[Forest, Values]:
         """The members' mean, and each held-out row's logit by the member that holds it out."""
-        members = [self._grow_one(features, folds.outcome, *rows, seed) for rows in folds]
+        import sklearn.ensemble  # noqa: F401  it loads the OpenMP library that is limited here
+        from threadpoolctl import threadpool_limits
+
+        with threadpool_limits(None if features.size > THREADED_CELLS else 1, "openmp"):
+            members = [self._grow_one(features, folds.outcome, *rows, seed) for rows in folds]
         # One count serves all: a member's own best would flatter it on its held-out rows.
         longest = max(len(losses) for _, losses in members)
         pooled = sum(np.pad(losses, (0, longest - len(losses)), "edge") for _, losses in members)
@@ -57,7 +61,6 @@ class Boosting:
     ) -> tuple[list[Tree], Values]:
         """Trees, of which the first is the base rate, and the held-out loss after each."""
         from sklearn.ensemble import HistGradientBoostingClassifier
-        from threadpoolctl import threadpool_limits
 
         x, y = features[own], outcome[own]
         usable = strongest(x, y, np.ones(x.shape[1], int), MOST_FEATURES)
@@ -78,8 +81,7 @@ class Boosting:
             random_state=int(np.random.default_rng([seed, *held[:1]]).integers(2**31)),
         )
         judges = held if len(held) else own
-        with threadpool_limits(None if x.size > THREADED_CELLS else 1, "openmp"):
-            model.fit(x[:, usable], y, X_val=features[judges][:, usable], y_val=outcome[judges])
+        model.fit(x[:, usable], y, X_val=features[judges][:, usable], y_val=outcome[judges])
         return trees_of(model, usable), -model.validation_score_ * len(held)
 
 

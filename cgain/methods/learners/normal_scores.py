@@ -46,7 +46,7 @@ def _ranked(ordered: Values) -> tuple[Values, Values]:
     inner = np.quantile(ordered, ndtr(np.linspace(-furthest, furthest, count)))
     knots = np.unique(np.array([0, *inner, 1], np.float32)).astype(float)
     ranks = np.searchsorted(ordered, knots, "left") + np.searchsorted(ordered, knots, "right")
-    scores = ndtri(ranks / (2 * len(ordered)))
+    scores = ndtri(ranks.clip(1, 2 * len(ordered) - 1) / (2 * len(ordered)))
     own = np.interp(ordered, knots, scores)
     return knots, (scores - own.mean()) / max(own.std(), 2 * LEAST_SPREAD)
 

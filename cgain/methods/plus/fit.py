@@ -1,102 +1,119 @@
-"""Fitting one Classifier-GAIN Plus ensemble."""
+"""Fitting one Classifier-GAIN Plus."""
 
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit
 
-from cgain.data.encoding import Encoder, Features
-from cgain.data.splitting.splits import assign_folds
-from cgain.errors import TrainingError
+from cgain.data.encoding import Encoder
 from cgain.methods.calibration import calibrate
+from cgain.methods.inner_folds import InnerFolds
 from cgain.methods.interface import Fit, Task
+from cgain.methods.learners.boosting import Boosting
 from cgain.methods.learners.normal_scores import NormalScores
+from cgain.methods.learners.ridge import fit_splines
+from cgain.methods.learners.splines import Inputs
+from cgain.methods.plus.contrasts import Contrasts
+from cgain.methods.plus.gaps import GapCorrection, GapRates
 from cgain.methods.plus.gaussian import fit_precision
+from cgain.methods.plus.generator.fit import fit_generator
+from cgain.methods.plus.members import fit_networks
 from cgain.methods.plus.model import PlusModel
+from cgain.methods.plus.preparation import Preparation, Prepared
 from cgain.methods.plus.settings import PlusSettings
-from cgain.methods.plus.training import Member, PlusModule
-from cgain.schema import Indices, Values
+from cgain.schema import Schema, Values
 from cgain.training.assessment import HIDDEN_SHARE
 from cgain.training.context import Context
-from cgain.training.forward import weights_of
-from cgain.training.loop import train
-from cgain.training.replica import Rows, Shape
 
-MOST_JUDGED = 4096  # of each member's held-out rows
+SHARES = np.array([0.4, 0.35, 0.25])  # of the networks, splines and trees, before any evidence
+TREES = Boosting(learning_rate=0.1, trees=400, feature_share=0.4)
+SAMPLE_CELLS, FEWEST_SAMPLED, MOST_SAMPLED = 500_000, 500, 5000
+MOST_LOST = 0.9
+BLOCK_CELLS = 2_000_000
 
 
-def fit_ensemble(task: Task, fold: int, seed: int, settings: PlusSettings, context: Context) -> Fit:
-    """Training and development rows are pooled, and each member holds out one inner fold."""
-    values, outcome, patients = (
-        np.concatenate([getattr(task.train, name), getattr(task.development, name)])
-        for name in ("values", "outcome", "patients")
+def fit_plus(settings: PlusSettings, task: Task, fold: int, seed: int, context: Context) -> Fit:
+    """Three learners on the same inner folds, weighted by their logits on the rows held out."""
+    folds, rng = InnerFolds.of(task, seed, settings.members), np.random.default_rng(seed)
+    prepare = _preparation(task.schema, folds, settings, rng)
+    rows = _prepared(prepare, folds.values)
+
+    logits, splines, trees = np.zeros((len(folds.outcome), 3)), None, None
+    networks, logits[:, 0], chosen = fit_networks(
+        rows, prepare, folds, fold, seed, settings, context.during(0, 0.6)
     )
-    rng = np.random.default_rng(seed)
-    encoder = Encoder.fit(task.schema, values)
-    features = encoder.encode(values)
+    if settings.splines:
+        splines, logits[:, 1] = fit_splines(rows.inputs, prepare.column, folds)
+    context.progress(0.7)
+    if settings.trees:
+        trees, logits[:, 2] = TREES.grow(rows.for_trees(), folds, seed)
+    context.progress(0.9)
+    shares = SHARES * np.array([True, settings.splines, settings.trees])
+    calibration = calibrate(folds.outcome[folds.held], logits[folds.held], shares.tolist())
+    logits[:, calibration.slopes == 0] = 0
+    splines = splines if calibration.slopes[1] else None
+    trees = trees if calibration.slopes[2] else None
+    lost = rows.lost[folds.development]
+    del rows
+
+    model = PlusModel(prepare, networks, splines, trees, calibration, None, np.empty(0), None)
+    size = np.clip(SAMPLE_CELLS // prepare.encoder.width, FEWEST_SAMPLED, MOST_SAMPLED)
+    sample = folds.values[np.resize(rng.permutation(folds.held), size)]
+    if settings.added_gaps:
+        model = replace(model, correction=_correction(model, sample, len(folds.held), rng))
+    model = replace(
+        model,
+        spread=_spread(model, sample[: len(folds.held)], rng),
+        generator=fit_generator(task.schema, folds.values, folds.outcome, folds.patients, seed),
+    )
+    names = ("network_weight", "spline_weight", "tree_weight")
+    chosen |= dict(zip(names, calibration.slopes.tolist(), strict=True))
+    return Fit(model, model.joined(logits[folds.development], lost), chosen)
+
+
+def _preparation(
+    schema: Schema, folds: InnerFolds, settings: PlusSettings, rng: np.random.Generator
+) -> Preparation:
+    encoder = Encoder.fit(schema, folds.values)
+    features = encoder.encode(folds.values)
     scores = NormalScores.fit(features, encoder.numeric)
-    rows = Rows(scores.forward(features), outcome)
-    del features
-    precision = fit_precision(rows.features, patients, rng)
-
-    development = np.arange(len(task.train.outcome), len(rows))
-    # Rows that SMOTE blended, and their parents, cannot judge a member trained on the others.
-    pooled = settings.members > 1 and (task.train.rows >= 0).all()
-    judges = np.arange(len(rows)) if pooled else development
-    holder = np.full(len(rows), -1)
-    holder[judges] = assign_folds(outcome[judges], patients[judges], settings.members, seed)
-    shape = settings.shape(len(rows), encoder.width, encoder.numeric)
-    rates = settings.learning_rates
-
-    def trained(place: int) -> PlusModule:
-        members = _members(rows, holder, settings.members, shape, fold, seed, rates[place])
-        stack = PlusModule(members, settings, encoder.column, precision)
-        train(stack, context.during(place / len(rates), (place + 1) / len(rates)))
-        return stack
-
-    stack = max(map(trained, range(len(rates))), key=lambda stack: stack.best_merit[0])
-    if not np.isfinite(stack.best_merit[0]):
-        raise TrainingError(f"training diverged at the learning rates {rates}. Try lower ones.")
-
-    members, uncalibrated = weights_of(stack.averaged), np.array([1.0, 0.0])
-    model = PlusModel(
-        encoder, scores, precision.numpy(), members, settings.mask_input, uncalibrated, np.empty(0)
-    )
-
-    def held_out_logits(chosen: Indices) -> Values:
-        return model.logits(values[chosen])[np.arange(len(chosen)), holder[chosen]]
-
-    held = rng.permutation(np.flatnonzero(holder >= 0))[: MOST_JUDGED * settings.members]
-    slope, intercept = line = np.hstack(
-        [*vars(calibrate(outcome[held], held_out_logits(held))).values()]
-    )
-    sample = held[:MOST_JUDGED]
-    spread = _spread(model, values[sample], rows.features[sample], rng)
-    risk = expit(slope * held_out_logits(development) + intercept)
-    model = replace(model, calibration=line, spread=spread)
-    chosen = {"learning_rate": stack.replicas[0].learning_rate, "epoch": float(stack.best_epoch[0])}
-    return Fit(model, risk, chosen)
+    precision = fit_precision(scores.forward(features), folds.patients, rng).numpy()
+    contrasts = Contrasts.fit(folds.values, encoder, rng)
+    ranked = NormalScores.fit(contrasts.encode(folds.values), len(contrasts.offset))
+    gaps = np.isnan(folds.values)[:, np.unique(encoder.column)]
+    rates = GapRates.fit(gaps) if settings.added_gaps else GapRates.all_real(gaps.shape[1])
+    return Preparation(encoder, scores, precision, contrasts, ranked, rates)
 
 
-def _members(
-    rows: Rows, holder: Indices, count: int, shape: Shape, fold: int, seed: int, rate: float
-) -> list[Member]:
-    """`holder` is the member that holds each row out. A tiny table leaves some with none."""
-    rng, members = np.random.default_rng([seed, 1]), []
-    for index in range(count):
-        held, own = np.flatnonzero(holder == index), np.flatnonzero(holder != index)
-        judged = rng.permutation(held if len(held) else own)[:MOST_JUDGED]
-        development = Rows(rows.features[judged], rows.outcome[judged])
-        own = own if len(own) else held
-        members.append(Member(fold, seed, rate, rows, development, shape, own, index))
-    return members
+def _prepared(prepare: Preparation, values: Values) -> Prepared:
+    """A block at a time, which bounds the memory of the intermediates."""
+    count = -(-len(values) * prepare.encoder.width // BLOCK_CELLS)
+    blocks = [prepare(block) for block in np.array_split(values, count)]
+    fields = zip(*((*block.inputs, block.known, block.lost) for block in blocks), strict=True)
+    *inputs, known, lost = map(np.concatenate, fields)
+    return Prepared(Inputs(*inputs), known, lost)
 
 
-def _spread(model: PlusModel, values: Values, scores: Features, rng: np.random.Generator) -> Values:
+def _correction(
+    model: PlusModel, sample: Values, distinct: int, rng: np.random.Generator
+) -> GapCorrection:
+    """Each row loses a share of its cells, and learns from its own risk when it was whole.
+
+    That is a far steadier target than its outcome. Only the first `distinct` rows differ.
+    """
+    whole = model.calibration.logit(model.logits(model.prepare(sample[:distinct])))
+    shares = rng.uniform(-0.3, MOST_LOST, (len(sample), 1))  # a quarter stay whole
+    rows = model.prepare(np.where(rng.random(sample.shape) < shares, np.nan, sample))
+    logits = model.logits(rows)
+    logit = model.calibration.logit(logits)
+    return GapCorrection.fit(logits, logit, rows.lost, np.resize(whole, len(sample)))
+
+
+def _spread(model: PlusModel, values: Values, rng: np.random.Generator) -> Values:
     """Each number's error when it is hidden, in normal scores. Indicators need none."""
     encoder = model.encoder
     hidden = rng.random(values.shape) < HIDDEN_SHARE
-    error = model.completed(np.where(hidden, np.nan, values)) - scores
+    completed = model.networks.completed(model.prepare(np.where(hidden, np.nan, values)))
+    error = completed - model.prepare.scores.forward(encoder.encode(values))
     counted = hidden[:, encoder.column] & ~np.isnan(error)
     spread = np.sqrt((np.where(counted, error**2, 0).sum(0) + 1) / (counted.sum(0) + 1))
     return spread * (np.arange(encoder.width) < encoder.numeric)

@@ -6,9 +6,6 @@ from typing import Any
 from cgain.training.arrays import Array, add_product, affine, namespace
 
 ITERATIONS = 5
-# Of the pieces of a number, in normal scores.
-EDGES = (-9.0, -1.9, -1.425, -0.95, -0.475, 0.0, 0.475, 0.95, 1.425, 1.9, 9.0)
-PIECES = len(EDGES) - 1
 PIECE_SCALE = 0.6  # a bend needs more evidence than a trend
 
 
@@ -16,8 +13,12 @@ def conditional_mean(precision: Array, x: Array, mask: Array) -> Array:
     """`x`, which is zero in its gaps, with their mean were the features jointly normal.
 
     Each row has its own system, P[gaps, gaps] mean = -P[gaps, observed] x. A few preconditioned
-    conjugate-gradient steps solve them all with shared matrix products.
+    conjugate-gradient steps solve them all with shared matrix products. Features beyond those
+    that `precision` covers keep their zeros.
     """
+    if (linked := len(precision)) < x.shape[1]:
+        first = conditional_mean(precision, x[:, :linked], mask[:, :linked])
+        return namespace(x).concatenate([first, x[:, linked:]], axis=1)
     scale = precision.diagonal()[:, None] ** -0.5
     unit = namespace(x).broadcast_to(precision * scale * scale.T, (len(x), *precision.shape))
     gaps = 1 - mask
@@ -40,11 +41,14 @@ def generate(generator: Any, guess: Array, mask: Array) -> Array:
 
 
 def pieces_of(numbers: Array, edges: Array) -> Array:
-    """Each number's stretch within each pair of `edges`, (PIECES + 1, 1, 1), measured from 0."""
+    """Each number's stretch within each pair of `edges`, (pieces + 1, 1, 1), measured from 0.
+
+    The result is (members, pieces, numbers, batch).
+    """
     low, high = edges[:-1], edges[1:]
     pieces = numbers[:, None].clip(low, high)
     pieces -= low.clip(min=0) + high.clip(max=0)
-    return pieces.reshape(len(numbers), -1, numbers.shape[2])
+    return pieces
 
 
 def classify(
@@ -61,7 +65,9 @@ def classify(
     """
     xp, features = namespace(completed), completed.shape[1]
     value, gap = classifier.gate[:, 0], classifier.gate[:, 1]
-    bends = PIECE_SCALE * xp.tile(value[:, : pieces.shape[1] // PIECES], (1, PIECES))
+    members, count, numeric, batch = pieces.shape
+    pieces = pieces.reshape(members, count * numeric, batch)
+    bends = PIECE_SCALE * xp.tile(value[:, :numeric], (1, count))
     weight = classifier.weight * xp.concatenate([value, bends, gap], axis=1)[:, None]
     first = affine(classifier.bias, weight[..., :features], completed)
     first = affine(first, weight[..., features:], xp.concatenate([pieces, gaps], axis=1))

@@ -9,6 +9,7 @@ from cgain.methods.plus.forward import conditional_mean
 from cgain.schema import Flags, Indices
 
 ROUNDS = 12
+MOST_LINKED = 400  # features, since the cost grows with their square
 MOST_CELLS = 400_000  # of the sample from which the covariance is estimated
 FEWEST_ROWS = 2000
 LEAST_RIDGE = 0.01
@@ -21,6 +22,7 @@ def fit_precision(features: Features, patients: Indices, rng: np.random.Generato
     The ridge grows with the features for each row, which keeps wide tables and columns with few
     values from being overfitted.
     """
+    features = features[:, :MOST_LINKED]
     width = features.shape[1]
     rows = rng.permutation(len(features))[: max(MOST_CELLS // width, FEWEST_ROWS)]
     known = (~np.isnan(features[rows])).sum(0)

@@ -1,92 +1,118 @@
 """A trained Classifier-GAIN Plus."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any, Self
 
 import numpy as np
 
-from cgain.data.encoding import Encoder, Features
+from cgain.data.encoding import Encoder
+from cgain.methods.calibration import Calibration
 from cgain.methods.interface import Risks, by_blocks
-from cgain.methods.learners.normal_scores import NormalScores
-from cgain.methods.plus.forward import EDGES, classify, conditional_mean, generate, pieces_of
-from cgain.schema import Schema, Values
+from cgain.methods.learners.splines import Splines
+from cgain.methods.learners.trees import Forest
+from cgain.methods.plus import format_1
+from cgain.methods.plus.ensemble import Ensemble
+from cgain.methods.plus.gaps import GapCorrection
+from cgain.methods.plus.generator.model import Generator
+from cgain.methods.plus.preparation import Preparation, Prepared
+from cgain.schema import Flags, Schema, Values
 from cgain.sealed import Arrays, join_parts, part_of
-from cgain.training.arrays import Array, sigmoid
-from cgain.training.forward import FittedNetwork, in_blocks
+from cgain.training.arrays import sigmoid
 
+BLOCK_CELLS = 80_000  # so that a block's intermediates stay in the cache
 # Evenly likely scores around an imputation. A skewed column's mean is not its mean score's value.
 DRAWS = np.array([NormalDist().inv_cdf((place + 0.5) / 8) for place in range(8)])
 
 
 @dataclass(frozen=True, eq=False)
 class PlusModel:
-    """A `SavableModel`: the members' mean, calibrated."""
+    """A `SavableModel`: networks, splines and trees, joined on rows that they held out."""
 
-    encoder: Encoder
-    scores: NormalScores
-    precision: Features
-    members: Arrays  # the weights of their generators and classifiers
-    mask_input: bool
-    calibration: Values  # the slope and intercept for the members' mean logit
+    prepare: Preparation
+    networks: Ensemble
+    splines: Splines | None  # None if they were not asked for, or earned no weight
+    trees: Forest | None
+    calibration: Calibration  # of the three learners, in that order
+    correction: GapCorrection | None
     spread: Values  # (features,) of a true score around its imputation
+    generator: Generator | None  # of draws
 
-    def risk(self, values: Values) -> Risks:
-        slope, intercept = self.calibration
-        return sigmoid(slope * self.logits(values).mean(1) + intercept)
+    @property
+    def encoder(self) -> Encoder:
+        """How columns become features."""
+        return self.prepare.encoder
 
-    def logits(self, values: Values) -> Values:
-        """(rows, members)."""
-        classifier = FittedNetwork(part_of(self.members, "classifier"))
-        edges = np.array(EDGES)[:, None, None]
+    def risk(self, values: Values, recorded: Flags | None = None) -> Risks:
+        """Each row's probability of the positive outcome.
 
-        def classified(completed: Array, mask: Array) -> Array:
-            pieces = pieces_of(completed[:, : self.encoder.numeric], edges)
-            gaps = (1 - mask) * self.mask_input
-            return classify(classifier, completed, pieces, gaps).swapaxes(0, 1)
+        Args:
+            values: (rows, columns), with NaN for a gap.
+            recorded: Which cells the patient really had; by default, those that `values` has. A
+                value that was not recorded counts by its size, and not as a test that was ordered.
+                A gap that was recorded is merely unknown.
+        """
+        risks, step = np.empty(len(values)), max(BLOCK_CELLS // values.shape[1], 256)
+        for start in range(0, len(values), step):
+            block = slice(start, start + step)
+            rows = self.prepare(values[block], None if recorded is None else recorded[block])
+            risks[block] = self.joined(self.logits(rows), rows.lost)
+        return risks
 
-        return self._after_generator(classified, values)
+    def logits(self, rows: Prepared) -> Values:
+        """Each learner's, as (rows, 3). One that has no weight gives zeros."""
+        logits = np.zeros((len(rows.known), 3))
+        if self.calibration.slopes[0]:
+            logits[:, 0] = self.networks.logit(rows)
+        if self.splines:
+            logits[:, 1] = self.splines.logit(rows.inputs)
+        if self.trees:
+            logits[:, 2] = self.trees.logit(rows.for_trees())
+        return logits
 
-    def completed(self, values: Values) -> Values:
-        """The members' mean imputation, in normal scores."""
-        return self._after_generator(lambda completed, _: completed.mean(0, keepdims=True), values)
+    def joined(self, logits: Values, lost: Values) -> Risks:
+        """The risks that the learners' logits give."""
+        logit = self.calibration.logit(logits)
+        if self.correction:
+            logit += self.correction.shift(logits, logit, lost)
+        return sigmoid(logit)
 
     def impute(self, values: Values) -> Values:
+        """Each gap's expected value, or its likeliest level."""
+
         def fill(block: Values) -> Values:
-            centre = self.completed(block)
-            total = sum(self.scores.inverse(centre + z * self.spread) for z in DRAWS)
+            centre = self.networks.completed(self.prepare(block))
+            total = sum(self.prepare.scores.inverse(centre + z * self.spread) for z in DRAWS)
             return self.encoder.fill(block, np.divide(total, len(DRAWS)))
 
         return by_blocks(fill, values)
 
-    def _after_generator(self, then: Callable[[Array, Array], Array], values: Values) -> Values:
-        generator = FittedNetwork(part_of(self.members, "generator"))
-        count, precision = len(self.members["classifier.gate"]), self.precision.astype(np.float64)
-
-        def forward(x: Array, mask: Array) -> Array:
-            guess = conditional_mean(precision, x, mask)
-            guess, mask = (np.broadcast_to(each, (count, *x.shape[1:])) for each in (guess, mask))
-            return then(generate(generator, guess, mask), mask)
-
-        def on_block(block: Values) -> Values:
-            return in_blocks(forward, self.scores.forward(self.encoder.encode(block)))
-
-        return by_blocks(on_block, values)
-
     def state(self) -> tuple[dict[str, Any], Arrays]:
-        parts = {"encoder": self.encoder.arrays(), "scores": vars(self.scores)}
-        own = {name: getattr(self, name) for name in ("precision", "calibration", "spread")}
-        return {"mask_input": self.mask_input}, join_parts(parts | {"members": self.members}) | own
+        """What the model file keeps."""
+        parts = {
+            "members": self.networks.weights,
+            "splines": vars(self.splines) if self.splines else {},
+            "trees": self.trees.arrays() if self.trees else {},
+            "calibration": vars(self.calibration),
+            "correction": vars(self.correction) if self.correction else {},
+            "generator": self.generator.arrays() if self.generator else {},
+        }
+        description = {"edges": self.networks.edges, "mask_input": self.networks.mask_input}
+        return description, self.prepare.arrays() | join_parts(parts) | {"spread": self.spread}
 
     @classmethod
     def restore(cls, schema: Schema, description: dict[str, Any], arrays: Arrays) -> Self:
+        """The model that `state` described, in this release or an earlier one."""
+        if "edges" not in description:
+            description, arrays = format_1.migrate(description, arrays)
+        prepare, members = Preparation.restore(arrays), part_of(arrays, "members")
         return cls(
-            Encoder(**part_of(arrays, "encoder")),
-            NormalScores(**part_of(arrays, "scores")),
-            arrays["precision"],
-            part_of(arrays, "members"),
-            description["mask_input"],
-            arrays["calibration"],
+            prepare,
+            Ensemble(members, numeric=prepare.encoder.numeric, **description),
+            Splines(**own) if (own := part_of(arrays, "splines")) else None,
+            Forest(**own) if (own := part_of(arrays, "trees")) else None,
+            Calibration(**part_of(arrays, "calibration")),
+            GapCorrection(**own) if (own := part_of(arrays, "correction")) else None,
             arrays["spread"],
+            Generator.restore(schema, own) if (own := part_of(arrays, "generator")) else None,
         )

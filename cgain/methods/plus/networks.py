@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from cgain.methods.plus.forward import EDGES, PIECES, classify, generate, pieces_of
+from cgain.methods.plus.forward import classify, generate, pieces_of
 from cgain.training.noise import Noise
 from cgain.training.perceptron import Perceptron
+
+EDGES = (-9.0, -1.3, -0.45, 0.45, 1.3, 9.0)  # of the pieces of a number, in normal scores
+MOST_PIECED = 300  # numbers. Among more, a bend is seldom found, and pieces are costly
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,10 @@ class Layout:
     generator_hidden: Sequence[int]
     classifier_hidden: Sequence[int]
     mask_input: bool
+
+    @property
+    def edges(self) -> Sequence[float]:
+        return EDGES if self.numeric <= MOST_PIECED else EDGES[:1]
 
 
 class ResidualGenerator(nn.Module):
@@ -44,14 +51,14 @@ class GatedClassifier(nn.Module):
         super().__init__()
         self.layout, self.noise, self.keep = layout, noise, 1 - dropout
         members, first = len(noise.streams), layout.classifier_hidden[0]
-        inputs = 2 * layout.features + PIECES * layout.numeric
+        inputs = 2 * layout.features + (len(layout.edges) - 1) * layout.numeric
         self.gate = nn.Parameter(torch.ones(members, 2, layout.features))  # values, then gaps
         self.weight = nn.Parameter(noise.initial(inputs**-0.5, first + 1, inputs))
         self.bias = nn.Parameter(noise.initial(inputs**-0.5, first + 1, 1))
         self.weight.data[:, -1], self.bias.data[:, -1] = 0, 0
         self.layers = Perceptron([*layout.classifier_hidden, 1], dropout, noise)
         self.register_buffer("prior", torch.zeros(members, 1, 1))
-        self.register_buffer("edges", torch.tensor(EDGES)[:, None, None], persistent=False)
+        self.register_buffer("edges", torch.tensor(layout.edges)[:, None, None], persistent=False)
 
     def forward(self, completed: Tensor, mask: Tensor) -> Tensor:
         pieces = pieces_of(completed.detach()[:, : self.layout.numeric], self.edges)

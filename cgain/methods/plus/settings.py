@@ -8,7 +8,7 @@ from cgain.training.replica import Shape
 from cgain.training.settings import TrainingSettings
 
 MOST_STEPS_IN_AN_EPOCH = 64
-MOST_EPOCHS = 60
+MOST_EPOCHS = 25
 
 
 @dataclass
@@ -16,19 +16,22 @@ class PlusSettings(TrainingSettings):
     learning_rates: list[float] = field(default_factory=lambda: [0.01])
     weight_decay: float = 30.0  # divided by the square root of the rows
     dropout: float = 0.2
-    members: int = 6
-    generator_hidden: list[int] = field(default_factory=lambda: [64])
-    classifier_hidden: list[int] = field(default_factory=lambda: [64, 32])
+    members: int | None = None  # None suits the table's size
+    generator_hidden: list[int] = field(default_factory=lambda: [32])
+    classifier_hidden: list[int] = field(default_factory=lambda: [32, 16])
     withheld: float = 0.2  # the share of observed cells hidden at each step
     k: int = 1
     alpha: float = 1.0  # the weight of G's error on the withheld cells
     adversary: float = 0.0  # the weight of Eq. 3; at 0, D is not trained
     label_aware: bool = True  # whether C's gradient reaches G
     mask_input: bool = True  # whether C is told which cells are gaps
+    splines: bool = True  # whether they join the networks
+    trees: bool = True
+    added_gaps: bool = True  # whether it allows for rows with more gaps than those it learnt from
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require(self.members >= 1, "members", self.members, "at least 1")
+        require(self.members is None or self.members >= 1, "members", self.members, "at least 1")
         require(self.k >= 1, "k", self.k, "at least 1")
         require(0 <= self.withheld < 1, "withheld", self.withheld, "from 0 to below 1")
         for name in ("alpha", "adversary"):

@@ -1,0 +1,3 @@
+_target_: cgain.methods.plus.method.ClassifierGAINPlusMethod
+splines: false
+trees: false
