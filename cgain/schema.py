@@ -14,6 +14,9 @@ Values = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.int64]
 
+# What fewer patients share could point to one of them. It is never a level, and never counted.
+MIN_CELL = 5
+
 
 @dataclass(frozen=True)
 class Column:
@@ -26,3 +29,12 @@ class Column:
 
 
 Schema = tuple[Column, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """A column that sorts rows into groups, such as hospitals."""
+
+    name: str
+    labels: tuple[str, ...]
+    codes: Indices  # each row's position in `labels`; -1 for a gap

@@ -9,7 +9,7 @@ from cgain.cli.table_options import (
     TABLE_HELP,
     add_reading_options,
     check_output_file,
-    stated_types,
+    stated_options,
 )
 from cgain.errors import InputError
 
@@ -58,18 +58,16 @@ def open_model(arguments: argparse.Namespace) -> "SavedModel":
 def open_patients(arguments: argparse.Namespace, saved: "SavedModel") -> tuple["Table", "Patients"]:
     from cgain.saved.apply import read_patients
     from cgain.tables.readers.read import read_table
-    from cgain.tables.rules import Rules, check_missing_codes
     from cgain.tables.text import looks_numeric
     from cgain.tables.wording import printable
 
-    rules = Rules(stated_types(arguments), arguments.missing, arguments.decimal)
+    options = stated_options(arguments)
     names = [column.name for column in saved.schema]
     coded = [column.name for column in saved.schema if all(map(looks_numeric, column.levels))]
-    table = read_table(arguments.file, names, arguments.sheet, numeric=coded)
-    check_missing_codes(table, arguments.missing)
-    for name in rules.types:
-        table.find(name)
-    patients = read_patients(saved, table, rules, arguments.accept)
+    table = read_table(
+        arguments.file, names, options.sheet, encoding=options.encoding, numeric=coded
+    )
+    patients = read_patients(saved, table, options, arguments.accept)
     for note in patients.notes:
         print(printable(note), file=sys.stderr)
     return table, patients

@@ -13,6 +13,7 @@ from typing import NoReturn
 from cgain.cli import commands
 from cgain.errors import InputError, TrainingError, file_trouble, is_out_of_memory, suggestion
 from cgain.experiment import stopping
+from cgain.tables.plan.questions import OpenQuestions
 
 COMMANDS = [module.name for module in iter_modules(commands.__path__)]
 
@@ -32,6 +33,8 @@ def exit_status(words: Sequence[str]) -> int:
         finally:
             stopping.stop_listening()
             stopping.raise_if_stopped()  # it outranks whatever error it caused
+    except OpenQuestions as error:
+        return _stop(2, error.message(["cgain", *words]))
     except InputError as error:
         return _stop(2, str(error))
     except TrainingError as error:
@@ -56,6 +59,7 @@ def exit_status(words: Sequence[str]) -> int:
 
 
 def _dispatch(words: list[str]) -> int:
+    typed = argparse.Namespace(command=["cgain", *words])
     if words and words[0] in COMMANDS:
         command = import_module(f"cgain.cli.commands.{words[0]}")
         parser = argparse.ArgumentParser(f"cgain {words.pop(0)}", description=command.__doc__)
@@ -66,7 +70,7 @@ def _dispatch(words: list[str]) -> int:
         command = import_module("cgain.cli.sweep")
         parser = _top_parser(f"{command.__doc__}", command.SETTINGS)
     command.configure(parser)
-    return command.run(parser.parse_intermixed_args(words))
+    return command.run(parser.parse_intermixed_args(words, typed))
 
 
 def _top_parser(description: str, settings: str) -> argparse.ArgumentParser:

@@ -13,29 +13,57 @@ _LEVELS_SHOWN = 6
 
 
 def overview(cohort: Cohort) -> str:
+    lines = [*_rows(cohort), "", *_features(cohort)]
+    if cohort.left_out:
+        lines += ["", "Columns left out (--keep COL keeps one that was misjudged):"]
+        lines += [f"  {name}: {reason}" for name, reason in cohort.left_out]
+    if cohort.notes:
+        lines += ["", *cohort.notes]
+    if cohort.vouched:
+        lines += ["", "Suspected of coming from after the outcome, and kept on your word:"]
+        lines += [f"  {name}: {evidence}" for name, evidence in cohort.vouched]
+    if cohort.strongest:
+        best = ", ".join(f"{name} {auroc:.2f}" for name, auroc in cohort.strongest.items())
+        lines += [
+            "",
+            f"The strongest predictors, by their own AUROC: {best}.",
+            "No check finds every column from after the outcome. --drop any that is not known at "
+            "the time of prediction.",
+        ]
+    return "\n".join(map(printable, lines)) + "\n"
+
+
+def _rows(cohort: Cohort) -> list[str]:
     rows, positives = len(cohort.outcome), int(cohort.outcome.sum())
-    name = cohort.source + " (simulated data)" * mark_if_simulated(cohort).simulated
-    lines = [
-        f"{name}: {counted(rows, 'row')}, {counted(len(cohort.schema), 'feature')}.",
-        f'Outcome "{cohort.target}": "{cohort.positive}" is positive, in '
-        f'{counted(positives, "row")} ({positives / rows:.1%}); "{cohort.negative}" is negative.',
-    ]
-    causes = ("no outcome", "no values")
-    for cause, ((_, before), (_, after)) in zip(causes, pairwise(cohort.steps), strict=True):
+    name = (
+        f"{cohort.source} (simulated data)"
+        if mark_if_simulated(cohort).simulated
+        else cohort.source
+    )
+    lines = [f"{name}: {counted(rows, 'row')}, {counted(len(cohort.schema), 'feature')}."]
+    if cohort.target:
+        lines.append(
+            f'Outcome "{cohort.target}": "{cohort.positive}" is positive, in '
+            f"{counted(positives, 'row')} ({positives / rows:.1%}); "
+            f'"{cohort.negative}" is negative.'
+        )
+    else:
+        lines.append("No outcome was named with --target, so a model of it can only fill gaps.")
+    for (_, before), (step, after) in pairwise(cohort.steps):
         if after < before:
-            lines.append(f"Left out {counted(before - after, 'row')} with {cause}.")
-    width = min(max(len("column"), *(len(column.name) for column in cohort.schema)), 40)
-    lines += ["", f"  {'column':{width}}  {'type':11}  {'gaps':>6}  values"]
+            lacking = step.split()[-1]
+            lines.append(f"Left out {counted(before - after, 'row')} with no {lacking}.")
+    return lines
+
+
+def _features(cohort: Cohort) -> list[str]:
+    width = min(max(map(len, ["column", *(column.name for column in cohort.schema)])), 40)
+    lines = [f"  {'column':{width}}  {'type':11}  {'gaps':>6}  values"]
     for column, values in zip(cohort.schema, cohort.values.T, strict=True):
         gaps = np.isnan(values)
         shown = _values(column, values[~gaps])
         lines.append(f"  {column.name:{width}}  {column.kind:11}  {gaps.mean():6.1%}  {shown}")
-    if cohort.left_out:
-        lines += ["", "Columns left out (--type COL=TYPE keeps one that was misjudged):"]
-        lines += [f"  {name}: {reason}" for name, reason in cohort.left_out]
-    if cohort.notes:
-        lines += ["", *cohort.notes]
-    return "\n".join(map(printable, lines)) + "\n"
+    return lines
 
 
 def _values(column: Column, seen: np.ndarray) -> str:

@@ -2,77 +2,69 @@
 
 import argparse
 import os
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from cgain.data.settings import DataSettings
 from cgain.errors import InputError
+from cgain.tables.plan.options import OPTIONS, Options, flag
 
-TABLE_HELP = "the patients, one to a row: .csv, .tsv, .txt, .xlsx or .parquet"
+TABLE_HELP = "the patients, one to a row: CSV, Excel, Parquet, SPSS, Stata or SAS"
+_TITLES = {
+    "columns": "what the columns are for",
+    "comparing": "how the methods are judged",
+    "reading": "reading the file",
+}
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("reading the file")
-    group.add_argument(
-        "--type",
-        action="append",
-        default=[],
-        metavar="COL=TYPE",
-        help="state that a column is numeric, binary or categorical (repeatable)",
-    )
-    group.add_argument(
-        "--missing",
-        action="append",
-        default=[],
-        metavar="[COL=]CODE",
-        help="a further value that marks a gap, such as -999, hemolysed or chol=0 (repeatable)",
-    )
-    group.add_argument(
-        "--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,"
-    )
-    group.add_argument("--sheet", metavar="NAME", help="the workbook's sheet")
+    _add_options(parser, "reading")
 
 
-def add_cohort_options(parser: argparse.ArgumentParser) -> None:
+def add_cohort_options(parser: argparse.ArgumentParser, *, comparing: bool = False) -> None:
     parser.add_argument("file", metavar="FILE", help=TABLE_HELP)
-    parser.add_argument("--target", required=True, metavar="COL", help="the outcome's column")
-    parser.add_argument(
-        "--positive",
-        metavar="VALUE",
-        help="the outcome value to give the risk of; needed unless it is 1, yes or true",
-    )
-    parser.add_argument(
-        "--id", metavar="COL", help="the patient's identifier; rows that share it stay together"
-    )
-    parser.add_argument(
-        "--drop", action="append", default=[], metavar="COL", help="leave a column out (repeatable)"
-    )
-    parser.add_argument("--config-dir", type=Path, metavar="DIR", help="a folder of your own YAML")
-    add_reading_options(parser)
+    parser.add_argument("--target", metavar="COL", help="the outcome's column")
+    for group in _TITLES:
+        if comparing or group != "comparing":
+            _add_options(parser, group)
 
 
-def stated_types(arguments: argparse.Namespace) -> dict[str, str]:
-    types = {}
-    for statement in arguments.type:
-        column, _, kind = statement.rpartition("=")
-        if not column:
-            raise InputError(f'--type takes COL=TYPE, such as ward=categorical, not "{statement}".')
-        types[column] = kind.strip().lower()
-    return types
+def _add_options(parser: argparse.ArgumentParser, name: str) -> None:
+    group, unstated = parser.add_argument_group(_TITLES[name]), Options()
+    for key, option in OPTIONS.items():
+        if option.group != name:
+            continue
+        how: dict[str, Any] = {"metavar": option.metavar, "help": option.help}
+        if isinstance(getattr(unstated, key), bool):
+            how = {"action": "store_true", "help": option.help}
+        elif getattr(unstated, key) is not None:
+            how |= {"action": "append", "help": f"{option.help} (repeatable)"}
+        # A command may have an option of its own by the same name, such as predict's --positive.
+        group.add_argument(flag(key), dest=f"data.{key}", **how)
+
+
+def stated_options(arguments: argparse.Namespace) -> Options:
+    given = {key: getattr(arguments, f"data.{key}", None) for key in OPTIONS}
+    stated: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
+    stated["types"] = dict(map(_stated_type, stated.get("types", [])))
+    return Options(**stated)
+
+
+def _stated_type(statement: str) -> tuple[str, str]:
+    column, _, kind = statement.rpartition("=")
+    if not column:
+        raise InputError(f'--type takes COL=TYPE, such as ward=categorical, not "{statement}".')
+    return column, kind.strip().lower()
 
 
 def data_settings(arguments: argparse.Namespace) -> DataSettings:
-    return DataSettings(
-        name="table",
-        path=arguments.file,
-        target=arguments.target,
-        positive=arguments.positive,
-        id=arguments.id,
-        drop=arguments.drop,
-        types=stated_types(arguments),
-        missing_codes=arguments.missing,
-        decimal=arguments.decimal,
-        sheet=arguments.sheet,
-    )
+    stated = asdict(stated_options(arguments))
+    return DataSettings("table", arguments.file, arguments.target, **stated)
+
+
+def input_files(data: DataSettings) -> list[Path]:
+    return [Path(name).expanduser() for name in (data.path, data.columns) if name]
 
 
 def check_output_file(out: Path, *inputs: Path) -> None:

@@ -6,7 +6,7 @@ from inspect import cleandoc
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, TypeVar, dataclass_transform, get_type_hints
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform, get_type_hints
 
 import numpy as np
 import pandas as pd
@@ -15,30 +15,29 @@ from sklearn.base import BaseEstimator, ClassifierMixin, OneToOneFeatureMixin, T
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from cgain.data.cohort import Cohort
 from cgain.errors import DataWarning, InputError, suggestion
+from cgain.estimators.filling import filled_frame, in_the_form_of
 from cgain.estimators.inputs import (
     as_frame,
+    check_order,
     has_names,
     plain_label,
     read_groups,
     read_labels,
+    read_positive,
     read_setting,
 )
+from cgain.estimators.reading import read_cohort, stated_plan
+from cgain.estimators.sampling import SamplingMixin
 from cgain.methods.registry import METHODS
 from cgain.saved.apply import Patients, read_patients
 from cgain.saved.fit import check_savable, fit_model
 from cgain.saved.model import Outcome, SavedModel
 from cgain.saved.model_file import save_model
-from cgain.schema import Flags, Indices, Values
-from cgain.tables.frames import fill_series, frame_table
-from cgain.tables.plan.infer import NO_VALUES, infer_features
-from cgain.tables.plan.leaks import likely_leaks
-from cgain.tables.plan.outcome import scarcity_notes
-from cgain.tables.plan.patients import find_repeating_id, number_patients
-from cgain.tables.rules import Rules
+from cgain.schema import Flags, Values
+from cgain.tables.frames import frame_table
+from cgain.tables.plan.options import Options
 from cgain.tables.table import Table, cell_text
-from cgain.tables.text import tidy
 from cgain.tables.wording import PYTHON
 from cgain.training.context import Context
 
@@ -53,6 +52,11 @@ PARAMETERS = """
         The rates to choose from, on held-out rows.
     settings : dict, optional
         Any other of the method's settings, such as ``{"dropout": 0.2}``.
+    columns : path, dict or Plan, optional
+        A column plan: the YAML that `cgain inspect` writes, another model's `plan_`, or a dict
+        with the YAML's keys, such as ``{"pressor": {"values": ["NA"]}}``.
+    positive : optional
+        The value of y that is the event. Needed to save a model unless it is 1, yes or True.
     types : dict, optional
         Columns that are stated to be "numeric", "binary" or "categorical", such as
         ``{"ward": "categorical"}``. It also keeps a column that would be left out.
@@ -69,12 +73,18 @@ PARAMETERS = """
 
     Attributes
     ----------
+    plan_ : Plan
+        How each column is read, and why. ``plan_["age"]`` is one column's entry.
     schema_ : tuple of Column
         Each feature's name, type and categories.
     left_out_ : dict
         The columns that are no features, and why.
     notes_ : list of str
         What else to know of how X was read.
+    likely_leaks_ : dict
+        The features that seem to come from after the outcome, and the evidence.
+    strongest_ : dict
+        The features that predict best alone, and their AUROCs.
     """
 
 
@@ -87,15 +97,18 @@ def estimator(kind: type[Kind]) -> type[Kind]:
 
 
 @estimator
-class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+class TableEstimator(SamplingMixin, OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """What every estimator does: it reads a table with gaps, fills them, and saves itself."""
 
     method = ""  # its name in the registry
+    __metadata_request__fit: ClassVar = {"groups": True}  # if scikit-learn routes metadata
 
     epochs: int | None = None
     batch_size: int | None = None
     learning_rates: list[float] | None = None
     settings: dict[str, Any] | None = None
+    columns: Any = None
+    positive: Any = None
     types: dict[str, str] | None = None
     missing_codes: list[Any] | None = None
     decimal: str | None = None
@@ -106,29 +119,18 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> Any:
         """Fill the gaps in X, and leave its other cells as they are.
 
-        The result is an array, or a DataFrame if X is one with text or categories.
+        The result is an array of floats if that can hold it. It is a DataFrame if X is one with
+        text, categories or identifiers.
         """
         frame, table, patients = self._match(X)
         saved, matched = self.saved_, patients.matched
         if (imputed := saved.model.impute(patients.values)) is None:
             raise InputError(f"{saved.method} fills no gaps.")
         full = patients.with_gaps_from(imputed)
-        features = {column.name: position for position, column in enumerate(saved.schema)}
-        places = {column: place for place, column in enumerate(table.columns)}
-        columns = []
-        for name in saved.inputs:
-            source = table.find(name)
-            series = frame.iloc[:, places[source]]
-            if (position := features.get(tidy(name))) is not None:
-                column, gaps = saved.schema[position], matched.gaps[:, position]
-                series = fill_series(series, source, column, gaps, full[:, position])
-            elif (tidy(name), NO_VALUES) in saved.left_out and series.isna().any():
-                series = series.astype(object).where(series.notna(), 0.0).infer_objects()
-            columns.append(series.reset_index(drop=True))
-        filled = pd.concat(columns, axis=1).set_axis(self.get_feature_names_out(), axis=1)
-        if all(map(pd.api.types.is_numeric_dtype, filled.dtypes)):
-            return filled.to_numpy(float, na_value=np.nan, copy=True)
-        return filled.set_axis(frame.index) if frame is X else filled.to_numpy(object)
+        filled = filled_frame(saved, frame, table, matched, full)
+        if hasattr(self, "feature_names_in_"):
+            filled = filled.set_axis(self.feature_names_in_, axis=1)
+        return in_the_form_of(X, filled, saved, has_names(X))
 
     def cautions(self, X: Any) -> list[str]:
         """For each row, why its result deserves less trust, as `cgain predict` writes it."""
@@ -147,8 +149,8 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.set_params(
             **{name: value for name, value in changed.items() if name in own},
             settings={name: value for name, value in changed.items() if name not in own} or None,
-            types={column.name: column.kind for column in saved.schema},
-            missing_codes=list(saved.missing_codes) or None,
+            columns=saved.plan,
+            positive=saved.outcome.positive if saved.outcome and saved.outcome.stated else None,
             decimal=saved.decimal,
             random_state=saved.seed,
         )
@@ -182,47 +184,46 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         is_seed = isinstance(self.random_state, Integral)
         return int(self.random_state if is_seed else generator.randint(2**31 - 1))
 
-    def _rules(self) -> Rules:
+    def _options(self, table: Table | None = None) -> Options:
+        """With a new `table`, less what is stated of columns that it lacks."""
         stated = [] if self.missing_codes is None else self.missing_codes
         codes = [cell_text(code) for code in ([stated] if np.isscalar(stated) else stated)]
-        return Rules(self.types or {}, codes, self.decimal, PYTHON)
+        types = {str(name): kind for name, kind in (self.types or {}).items()}
+        if table is not None:
+            absent = [name for name in self.saved_.inputs if not table.matches(name)]
+            types = {name: kind for name, kind in types.items() if table.matches(name)}
+            codes = [code for code in codes if code.rpartition("=")[0] not in absent]
+        return Options(types=types, missing_codes=codes, decimal=self.decimal)
 
     def _fit(
-        self, frame: pd.DataFrame, outcome: Flags, labels: Outcome | None, patients: Indices | None
-    ) -> Cohort:
-        method, rules = self._method(), self._rules()
+        self,
+        X: Any,
+        frame: pd.DataFrame,
+        outcome: Flags | None,
+        labels: Outcome | None,
+        groups: Any,
+    ) -> None:
+        method, stated, options = self._method(), stated_plan(self.columns), self._options()
         check_savable(method, self.method)
-        table = frame_table(frame, _names(frame))
-        if unnamed := [i for i, column in enumerate(table.columns) if not column.name]:
-            raise table.error(f"column {unnamed[0]} has no name. Name it, or drop it.")
-        if patients is None and (
-            identifier := find_repeating_id(table, table.columns, rules.types)
-        ):
-            patients = number_patients(table, identifier)
-        features = infer_features(table, table.columns, rules, patients, screen=has_names(frame))
-        cohort = Cohort(
-            "table", features.schema, features.values, outcome, "y", (), groups=patients
-        )
-        fitted = fit_model(
-            method, cohort, rules.missing_codes, self._seed(), Context(self.accelerator)
-        )
+        check_order("groups", groups, X)
+        options.decimal = options.decimal or stated.file.get("decimal")
+        named, patients = has_names(X), read_groups(groups, len(frame))
+        names = tuple(f"{name}" if named else f"x{name}" for name in frame.columns)
+        table = frame_table(frame, names)
+        cohort = read_cohort(table, stated, options, outcome, patients, screen=named)
+        fitted = fit_model(method, cohort, self._seed(), Context(self.accelerator))
         self._adopt(
-            replace(
-                fitted,
-                outcome=labels,
-                decimal=self.decimal,
-                inputs=_names(frame),
-                named=has_names(frame),
-                left_out=features.left_out,
-            )
+            replace(fitted, outcome=labels, decimal=options.decimal, inputs=names, named=named)
         )
-        self.notes_ = list(features.notes)
-        return cohort
+        if not any(isinstance(name, str) for name in frame.columns):  # as scikit-learn has it
+            self.__dict__.pop("feature_names_in_", None)
+        self.notes_, self.strongest_ = list(cohort.notes), cohort.strongest
 
     def _adopt(self, saved: SavedModel) -> None:
         self.saved_ = saved
-        self.schema_ = saved.schema
-        self.left_out_ = dict(saved.left_out)
+        self.plan_, self.schema_ = saved.plan, saved.schema
+        self.left_out_ = dict(saved.plan.left_out)
+        self.likely_leaks_ = {e.name: e.suspicion for e in saved.plan.entries if e.suspicion}
         self.n_features_in_ = len(saved.inputs)
         self.__dict__.pop("feature_names_in_", None)
         if saved.named:
@@ -232,24 +233,22 @@ class TableEstimator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         """By name where both the model and X have names; otherwise by position."""
         check_is_fitted(self)
         frame, saved = as_frame(X, self), self.saved_
-        by_name = saved.named and has_names(frame)
+        names = tuple(map(str, frame.columns))
+        # A DataFrame that was made from an array has numbers for names, and so has none of ours.
+        has_ours = str in map(type, frame.columns) or not set(names).isdisjoint(saved.inputs)
+        by_name = saved.named and has_names(X) and has_ours
         if not by_name and frame.shape[1] != len(saved.inputs):
             raise InputError(
                 f"X has {frame.shape[1]} features, but {type(self).__name__} is expecting "
                 f"{len(saved.inputs)} features as input."
             )
-        table = frame_table(frame, _names(frame) if by_name else saved.inputs)
+        table = frame_table(frame, names if by_name else saved.inputs)
         accept = [self.accept] if isinstance(self.accept, str) else self.accept or []
-        patients = read_patients(saved, table, self._rules(), accept)
+        options = replace(self._options(table), decimal=self.decimal or saved.decimal)
+        patients = read_patients(saved, table, options, accept, PYTHON)
         for note in patients.notes if warn else ():
             warnings.warn(note, DataWarning, stacklevel=3)
         return frame, table, patients
-
-
-def _names(frame: pd.DataFrame) -> tuple[str, ...]:
-    if has_names(frame):
-        return tuple(map(str, frame.columns))
-    return tuple(f"x{position}" for position in range(frame.shape[1]))
 
 
 class TableClassifier(ClassifierMixin, TableEstimator):
@@ -261,19 +260,33 @@ class TableClassifier(ClassifierMixin, TableEstimator):
         Rows that share a value of `groups` are one patient, and stay together in training.
         """
         frame = as_frame(X, self)
-        classes, outcome = read_labels(y, len(frame))
-        labels = Outcome(str(getattr(y, "name", None) or "y"), *map(plain_label, classes))
-        cohort = self._fit(frame, outcome, labels, read_groups(groups, len(frame)))
-        self.classes_ = classes
-        self.notes_ += scarcity_notes(outcome)
-        self.likely_leaks_ = likely_leaks(cohort.schema, cohort.values, outcome)
+        check_order("y", y, X)
+        classes, second = read_labels(y, len(frame))
+        in_plan = (entry.positive for entry in stated_plan(self.columns).entries if entry.positive)
+        place = read_positive(
+            classes, next(in_plan, None) if self.positive is None else self.positive
+        )
+        negative, positive = map(plain_label, classes[::-1] if place == 0 else classes)
+        labels = Outcome(
+            str(getattr(y, "name", None) or "y"), negative, positive, place is not None
+        )
+        self._fit(X, frame, ~second if place == 0 else second, labels, groups)
+        self.classes_, self._positive = classes, int(place != 0)
+        if place is None:
+            warnings.warn(
+                f"y holds {negative!r} and {positive!r}. Say which is the event, as in "
+                f"positive={negative!r}, or `cgain predict` will have to ask. The columns of "
+                "predict_proba follow classes_ either way.",
+                DataWarning,
+                stacklevel=2,
+            )
         return self
 
     def predict_proba(self, X: Any) -> Values:
         """Each row's probability of each outcome, as (rows, 2), in the order of `classes_`."""
         *_, patients = self._match(X)
         risk = self.saved_.risk(patients.values)
-        return np.column_stack([1 - risk, risk])
+        return np.column_stack([1 - risk, risk] if self._positive else [risk, 1 - risk])
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Each row's likelier outcome. For a rare one, put your own threshold on the risk."""
@@ -288,5 +301,7 @@ class TableClassifier(ClassifierMixin, TableEstimator):
     def _adopt(self, saved: SavedModel) -> None:
         super()._adopt(saved)
         assert saved.outcome is not None
-        labels = [saved.outcome.negative, saved.outcome.positive]
+        labels: list[Any] = [saved.outcome.negative, saved.outcome.positive]
+        labels.sort(key=lambda label: (isinstance(label, str), label))
+        self._positive = labels.index(saved.outcome.positive)
         self.classes_ = np.array(labels, object if str in map(type, labels) else None)

@@ -1,20 +1,30 @@
 """scikit-learn's X, y, groups and parameters, checked and put in the forms that cgain reads."""
 
+from collections.abc import Mapping
 from typing import Any, get_args, get_origin
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import issparse
 from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import type_of_target
 
 from cgain.errors import InputError, require
 from cgain.saved.model import Label
 from cgain.schema import Flags, Indices
+from cgain.tables.categories import level_positions
+from cgain.tables.plan.outcome import evident_positive
+from cgain.tables.table import cell_text
+from cgain.tables.text import category_key
 
 
 def as_frame(X: Any, estimator: object) -> pd.DataFrame:
-    if not isinstance(X, pd.DataFrame) and hasattr(X, "to_pandas"):
+    if isinstance(X, Mapping) and not issparse(X):  # one patient, or each column's cells
+        X = pd.DataFrame(dict(X) if any(map(pd.api.types.is_list_like, X.values())) else [X])
+    elif _is_records(X):
+        X = pd.DataFrame(X)
+    elif not isinstance(X, pd.DataFrame) and hasattr(X, "to_pandas"):
         X = X.to_pandas()
     if isinstance(X, pd.DataFrame):
         if X.empty:
@@ -28,8 +38,37 @@ def as_frame(X: Any, estimator: object) -> pd.DataFrame:
     return pd.DataFrame(array, copy=False)
 
 
-def has_names(frame: pd.DataFrame) -> bool:
-    return any(isinstance(name, str) for name in frame.columns)
+def has_names(X: Any) -> bool:
+    """Whether X names its columns, if only by numbers or tuples."""
+    return isinstance(X, pd.DataFrame | Mapping) or hasattr(X, "to_pandas") or _is_records(X)
+
+
+def _is_records(X: Any) -> bool:
+    return isinstance(X, list) and bool(X) and all(isinstance(row, Mapping) for row in X)
+
+
+def check_order(name: str, given: Any, X: Any) -> None:
+    """Rows are paired by position, which is wrong if their labels say otherwise."""
+    if not isinstance(X, pd.DataFrame) or not isinstance(given, pd.Series | pd.DataFrame):
+        return
+    if len(given) == len(X) and not given.index.equals(X.index) and X.index.isin(given.index).all():
+        raise InputError(
+            f"{name} has the index of X in another order. Pass {name}.loc[X.index] to pair them by "
+            f"label, or {name}.to_numpy() to pair them by position."
+        )
+
+
+def read_positive(classes: NDArray[Any], stated: Any) -> int | None:
+    """The place of the event among the classes; None if nothing says which it is."""
+    labels = (cell_text(plain_label(classes[0])), cell_text(plain_label(classes[1])))
+    if stated is None:
+        return evident_positive(labels)
+    text = cell_text(plain_label(stated))
+    place = (
+        labels.index(text) if text in labels else level_positions(labels).get(category_key(text))
+    )
+    require(place is not None, "positive", stated, f"{labels[0]!r} or {labels[1]!r}")
+    return place
 
 
 def read_labels(y: Any, rows: int) -> tuple[NDArray[Any], Flags]:

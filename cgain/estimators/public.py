@@ -4,8 +4,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
 from cgain.errors import InputError
 from cgain.estimators.base import TableClassifier, TableEstimator, estimator
 from cgain.estimators.inputs import as_frame
@@ -95,12 +93,15 @@ class GAINImputer(TableEstimator):
 
     method = GAINImputerMethod.name
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn from a DataFrame or an array X, with gaps. y is ignored."""
+    def fit(self, X: Any, y: Any = None, groups: Any = None) -> Self:
+        """Learn from a DataFrame or an array X, with gaps. y is ignored.
+
+        Rows that share a value of `groups` are one patient, and stay together in training.
+        """
         frame = as_frame(X, self)
         if len(frame) < 2:
             raise InputError("X has 1 sample, which is too few to learn from.")
-        self._fit(frame, np.zeros(len(frame), bool), None, None)
+        self._fit(X, frame, None, None, groups)
         return self
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,9 +13,10 @@ from cgain.saved.plausibility import is_code, is_extreme, is_slip
 from cgain.saved.profile import ColumnProfile
 from cgain.saved.shifts import other_spellings, other_units
 from cgain.schema import Column, Flags, Values
-from cgain.tables.match import Matched, match_schema
-from cgain.tables.rules import Rules
+from cgain.tables.match import Matched, match_plan
+from cgain.tables.plan.options import Options
 from cgain.tables.table import Table
+from cgain.tables.wording import COMMAND, Wording
 
 ALWAYS_KNOWN = 0.005  # a column with fewer gaps than this has taught the model nothing about them
 
@@ -39,15 +40,17 @@ class Patients:
 
 
 def read_patients(
-    saved: SavedModel, table: Table, rules: Rules, accept: Sequence[str] = ()
+    saved: SavedModel,
+    table: Table,
+    options: Options,
+    accept: Sequence[str] = (),
+    wording: Wording = COMMAND,
 ) -> Patients:
-    """The table's cells as the model's features. `rules` add to those that it was fitted with.
+    """The table's cells as the model's features. `options` add to its plan.
 
     Raises InputError for columns in other units or spellings, unless they are named in `accept`.
     """
-    codes = (*saved.missing_codes, *rules.missing_codes)
-    matched = match_schema(table, saved.schema, replace(rules, missing_codes=codes))
-    unknown = np.isnan(matched.values) & ~matched.gaps
+    matched = match_plan(table, saved.plan, options, wording)
     accepted = [column for name in accept for column in table.matches(name) or [table.find(name)]]
     values, refused = matched.values, {}
     findings: Findings = defaultdict(dict)
@@ -55,7 +58,7 @@ def read_patients(
         zip(saved.schema, saved.profile.columns, strict=True)
     ):
         cells = np.ascontiguousarray(matched.values[:, index])
-        shift, flags = _check(cells, unknown[:, index], column, profile)
+        shift, flags = _check(cells, matched.unknown[:, index], column, profile)
         if shift and matched.sources[index] not in accepted:
             refused[column.name] = shift
         for kind, rows in flags.items():
@@ -65,7 +68,7 @@ def read_patients(
             values = values.copy() if values is matched.values else values
             values[flags[cautions.NOT_BELIEVED], index] = np.nan
     if refused:
-        raise table.error(_refusal(refused, rules))
+        raise table.error(_refusal(refused, wording))
     if (empty := np.asarray(np.isnan(values).all(axis=1))).any():
         findings[cautions.NOTHING_KNOWN][""] = empty
         usual = findings[cautions.UNUSUAL_GAP]
@@ -98,9 +101,8 @@ def _check(
     return shift, flags
 
 
-def _refusal(refused: dict[str, str], rules: Rules) -> str:
+def _refusal(refused: dict[str, str], wording: Wording) -> str:
     lines = "".join(f'\n  "{name}": {evidence}.' for name, evidence in refused.items())
-    wording = rules.wording
     if wording.interface == "python":
         answer = f"model.set_params(accept={list(refused)!r})"
     else:

@@ -1,6 +1,5 @@
 """Fitting one model to a cohort, for `cgain fit` and the estimators alike."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -20,16 +19,18 @@ from cgain.training.context import Context
 DEVELOPMENT_SHARE = 0.1
 
 
-def check_savable(method: Any, name: str) -> None:
+def can_be_saved(method: Any) -> bool:
     """A file can be opened anywhere only if cgain itself ships the method."""
-    if not method.saved_as or type(method) is not METHODS.get(method.name):
+    return bool(method.saved_as) and type(method) is METHODS.get(method.name)
+
+
+def check_savable(method: Any, name: str) -> None:
+    if not can_be_saved(method):
         savable = (known for known, kind in METHODS.items() if kind.saved_as and kind.gives_risk)
         raise InputError(f"{name} cannot be saved. These methods can: {', '.join(savable)}.")
 
 
-def fit_model(
-    method: Any, cohort: Cohort, missing_codes: Sequence[str], seed: int, context: Context
-) -> SavedModel:
+def fit_model(method: Any, cohort: Cohort, seed: int, context: Context) -> SavedModel:
     """Train by the sweep's own path, choosing on a tenth of the patients."""
     task = _split_rows(cohort, seed)
     if method.gives_risk and not len(task.development.rows):
@@ -39,10 +40,9 @@ def fit_model(
         settings=asdict(method),
         seed=seed,
         model=method.fit([task], [seed], context)[0][0].model,
-        schema=cohort.schema,
+        plan=cohort.plan,
         profile=Profile.of(cohort),
         outcome=Outcome(cohort.target, *_labels(cohort)) if method.gives_risk else None,
-        missing_codes=tuple(missing_codes),
         inputs=tuple(column.name for column in cohort.schema),
     )
 

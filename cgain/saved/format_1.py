@@ -6,7 +6,9 @@ from dataclasses import asdict
 from typing import Any
 
 from cgain.saved.profile import ColumnProfile, Profile, Spread
+from cgain.schema import Column
 from cgain.sealed import Arrays, part_of
+from cgain.tables.plan.entries import Plan
 
 
 def checksum(record: dict[str, Any], arrays: Arrays) -> str:
@@ -24,7 +26,13 @@ def migrate(record: dict[str, Any], arrays: Arrays) -> dict[str, Any]:
     for index, low, high in zip(encoder["column"], encoder["low"], encoder["high"], strict=False):
         mean = float(encoder["typical"][index])
         columns[index] = ColumnProfile(mean=mean, spread=_spread(float(low), mean, float(high)))
-    return record | {"profile": asdict(Profile(tuple(columns))), "recalibrations": []}
+    schema = tuple(
+        Column(**column | {key: tuple(column[key]) for key in ("levels", "grades")})
+        for column in record["schema"]
+    )
+    plan = Plan.from_format_1(schema, record["missing_codes"], record["inputs"], record["left_out"])
+    profile = asdict(Profile(tuple(columns)))
+    return record | {"plan": plan.to_json(), "profile": profile, "recalibrations": []}
 
 
 def _spread(low: float, mean: float, high: float) -> Spread:

@@ -7,6 +7,7 @@ from cgain.methods.interface import Risks, SavableModel
 from cgain.metrics import log_odds
 from cgain.saved.profile import Profile
 from cgain.schema import Schema, Values
+from cgain.tables.plan.entries import Plan
 from cgain.training.arrays import sigmoid
 
 Label = bool | int | float | str
@@ -19,6 +20,7 @@ class Outcome:
     name: str
     negative: Label
     positive: Label
+    stated: bool = True  # False if nothing said which of the two values is the event
 
 
 @dataclass(frozen=True)
@@ -40,15 +42,18 @@ class SavedModel:
     settings: dict[str, Any]  # the method's
     seed: int
     model: SavableModel
-    schema: Schema
+    plan: Plan
     profile: Profile
     outcome: Outcome | None  # an imputer has none
-    missing_codes: tuple[str, ...]
     inputs: tuple[str, ...]  # the columns of the estimator's X: the schema's, and any left out
     decimal: str | None = None  # as stated to an estimator; each file has a mark of its own
     named: bool = True  # False if X was an array, whose columns go by position
-    left_out: tuple[tuple[str, str], ...] = ()  # each input that is no feature, and why
     recalibrations: tuple[Recalibration, ...] = ()  # applied in turn
+
+    @property
+    def schema(self) -> Schema:
+        """The features."""
+        return self.plan.schema
 
     def risk(self, values: Values) -> Risks:
         """Each row's probability of the positive outcome."""

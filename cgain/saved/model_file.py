@@ -16,8 +16,8 @@ from cgain.methods.registry import METHODS
 from cgain.saved import format_1
 from cgain.saved.model import Outcome, Recalibration, SavedModel
 from cgain.saved.profile import Profile
-from cgain.schema import Column
 from cgain.sealed import Arrays, checksum, json_array
+from cgain.tables.plan.entries import Plan
 
 FORMAT = 2
 _KEY = "cgain"
@@ -37,13 +37,11 @@ def save_model(saved: SavedModel, path: Path) -> None:
         "method": saved.method,
         "settings": saved.settings,
         "seed": saved.seed,
-        "schema": [asdict(column) for column in saved.schema],
+        "plan": saved.plan.to_json(),
         "outcome": saved.outcome and asdict(saved.outcome),
-        "missing_codes": saved.missing_codes,
         "decimal": saved.decimal,
         "inputs": saved.inputs,
         "named": saved.named,
-        "left_out": saved.left_out,
         "profile": asdict(saved.profile),
         "recalibrations": [asdict(line) for line in saved.recalibrations],
         "model": description,
@@ -67,24 +65,19 @@ def load_model(path: Path) -> SavedModel:
     method = METHODS.get(record["method"])
     if method is None or method.saved_as is None:
         raise InputError(f'{path}: this cgain has no method "{record["method"]}". Upgrade cgain.')
-    schema = tuple(
-        Column(**column | {key: tuple(column[key]) for key in ("levels", "grades")})
-        for column in record["schema"]
-    )
+    plan = Plan.from_json(record["plan"])
     return SavedModel(
         method=record["method"],
         settings=record["settings"],
         seed=record["seed"],
-        model=resolve_name(method.saved_as).restore(schema, record["model"], arrays),
-        schema=schema,
+        model=resolve_name(method.saved_as).restore(plan.schema, record["model"], arrays),
+        plan=plan,
         profile=Profile.from_json(record["profile"]),
         recalibrations=tuple(Recalibration(**line) for line in record["recalibrations"]),
         outcome=record["outcome"] and Outcome(**record["outcome"]),
-        missing_codes=tuple(record["missing_codes"]),
         decimal=record["decimal"],
         inputs=tuple(record["inputs"]),
         named=record["named"],
-        left_out=tuple(map(tuple, record["left_out"])),
     )
 
 

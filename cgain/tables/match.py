@@ -1,99 +1,138 @@
-"""Reading a table's cells as the columns of a known schema."""
+"""Reading a table's cells as the features of a plan."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cgain.schema import Column, Flags, Schema, Values
-from cgain.tables.categories import read_levels
-from cgain.tables.cells import Cells
-from cgain.tables.rules import Rules
+from cgain.tables.categories import level_positions, read_levels
+from cgain.tables.cells import Cells, read_cells
+from cgain.tables.plan.entries import NUMBER_TYPES, Plan
+from cgain.tables.plan.options import Options
+from cgain.tables.plan.questions import OpenQuestions, Question
+from cgain.tables.plan.stating import apply_options
 from cgain.tables.table import RawColumn, Table
-from cgain.tables.text import looks_numeric
-from cgain.tables.wording import counted
+from cgain.tables.text import category_key, looks_numeric
+from cgain.tables.wording import COMMAND, Wording, counted
 
 
 @dataclass(frozen=True, eq=False)
 class ReadColumn:
-    name: str
     values: Values  # (rows,)
-    gaps: Flags  # a category that is not a level is NaN in `values`, but is no gap
-    bounds: int = 0
-    decimal_mark: str = "."
+    gaps: Flags  # the cells that hold no value, even if the plan says what that means
+    decimal_mark: str = "."  # followed by % if the column is written in percents
+    notes: tuple[str, ...] = ()
 
-    def notes(self, which: str) -> list[str]:
-        notes = []
-        if self.bounds:
-            cells = counted(self.bounds, "cell")
-            notes.append(f'"{self.name}": read {cells} with < or > as the bound itself.')
-        if unknown := np.count_nonzero(np.isnan(self.values) & ~self.gaps):
-            cells = counted(int(unknown), "cell")
-            notes.append(f'"{self.name}": the model sees a gap in {cells} with a value {which}.')
-        return notes
+    @property
+    def unknown(self) -> Flags:
+        """The cells whose category is no level."""
+        return np.isnan(self.values) & ~self.gaps
 
 
-def read_column(cells: Cells, column: Column) -> ReadColumn:
-    gaps = cells.gap[cells.by_row]
-    if column.kind != "numeric":
-        levels = read_levels(cells, column.levels)
-        if column.ticked:
-            levels[cells.gap] = 0
-        return ReadColumn(column.name, levels[cells.by_row], gaps)
-    values = cells.numbers()[cells.by_row]
-    bounds = int(cells.counts[cells.readings.bound].sum())
-    return ReadColumn(column.name, values, gaps, bounds, cells.decimal_mark)
+def read_column(cells: Cells, column: Column, *, format: int = 2) -> ReadColumn:
+    mark, notes = ".", []
+    if column.kind == "numeric":
+        values, mark = cells.numbers(), cells.decimal_mark
+        if cells.entry.type == "percent" or cells.share(cells.readings.percent) > 0.5:
+            mark += "%"
+        if bounds := int(cells.counts[cells.readings.bound].sum()):
+            notes.append(f"read {counted(bounds, 'cell')} with < or > as the bound itself.")
+    else:
+        values = read_levels(cells, column.levels)
+    if cells.entry.blank is not None:
+        values[cells.blank] = _blank_value(cells, column)
+    elif column.ticked and format == 1:
+        values[cells.gap] = 0
+    elif column.ticked and not (values == 0).any():
+        values[cells.blank] = 0
+    elif column.ticked and cells.blank.any():
+        notes.append(f"this table writes {column.levels[0]} out, so its blanks are read as gaps.")
+    named = tuple(f'"{column.name}": {note}' for note in notes)
+    return ReadColumn(values[cells.by_row], cells.gap[cells.by_row], mark, named)
+
+
+def _blank_value(cells: Cells, column: Column) -> float:
+    stated = str(cells.entry.blank)
+    if column.kind == "numeric" and looks_numeric(stated):
+        return float(category_key(stated)) / (100 if cells.entry.type == "percent" else 1)
+    if column.kind == "numeric":
+        raise cells.table.error(f'"{cells.name}" holds numbers, so a blank cannot mean "{stated}".')
+    if stated in column.levels:
+        return column.levels.index(stated)
+    return level_positions(column.levels).get(category_key(stated), np.nan)
 
 
 @dataclass(frozen=True, eq=False)
 class Matched:
-    sources: tuple[RawColumn, ...]  # the table's column for each of the schema's
+    """A table's cells as a plan's features. Arrays are (rows, features)."""
+
+    sources: tuple[RawColumn, ...]  # the table's column for each feature
     values: Values
-    gaps: Flags
+    gaps: Flags  # the cells to fill; a blank that stands for a value has that one in `values`
+    unknown: Flags  # the cells whose category is no level: NaN in `values`, but no gaps
     decimal_marks: tuple[str, ...]
     notes: tuple[str, ...]
+
+
+def match_plan(
+    table: Table, plan: Plan, options: Options | None = None, wording: Wording = COMMAND
+) -> Matched:
+    """`options` say how this table differs from the one that the plan was made for."""
+    options, schema = options or Options(), plan.schema
+    sources = _find_columns(table, schema)
+    learnt = (entry for entry in plan.entries if entry.column)
+    entries = apply_options(table, dict(zip(sources, learnt, strict=True)), options)
+    values = np.empty((len(schema), len(table)))
+    gaps = np.empty(values.shape, bool)
+    marks: list[str] = []
+    notes: list[str] = []
+    questions: list[Question] = []
+    features = read_cells(table, {source: entries[source] for source in sources}, options.decimal)
+    for position, (column, cells) in enumerate(zip(schema, features, strict=True)):
+        try:
+            _check_coding(cells, column)
+            read = read_column(cells, column, format=plan.format)
+        except OpenQuestions as error:
+            questions += map(_for_a_fitted_model, error.questions)
+            continue
+        values[position], gaps[position] = read.values, read.gaps
+        marks.append(read.decimal_mark)
+        notes += read.notes
+    if questions:
+        raise OpenQuestions(table.source, questions, wording, options)
+    values, gaps = np.ascontiguousarray(values.T), np.ascontiguousarray(gaps.T)
+    unknown = np.isnan(values) & ~gaps
+    return Matched(tuple(sources), values, gaps, unknown, tuple(marks), tuple(notes))
 
 
 def _find_columns(table: Table, schema: Schema) -> list[RawColumn]:
     if absent := [column.name for column in schema if not table.matches(column.name)]:
         raise table.no_such_columns(absent)
     sources = [table.find(column.name) for column in schema]
-    for column, source in zip(schema, sources, strict=True):
-        # Of features "k" and "K", a lone "K" must not stand for both.
-        if column.name != source.name and sources.count(source) > 1:
-            raise table.no_such_columns([column.name])
+    if len(set(sources)) < len(sources):  # a lone "K" must not stand for both "k" and "K"
+        pairs = zip(schema, sources, strict=True)
+        raise table.no_such_columns(
+            [c.name for c, source in pairs if c.name != source.name and sources.count(source) > 1]
+        )
     return sources
 
 
-def match_schema(table: Table, schema: Schema, rules: Rules) -> Matched:
-    sources = _find_columns(table, schema)
-    stated = {column: kind for name, kind in rules.types.items() for column in table.matches(name)}
-    values = np.empty((len(table), len(schema)))
-    gaps = np.empty(values.shape, bool)
-    marks, notes = [], []
-    for position, (column, source) in enumerate(zip(schema, sources, strict=True)):
-        cells = Cells(table, source, rules)
-        kind = stated.get(source, column.kind)
-        coded = column.kind == "binary" and all(map(looks_numeric, column.levels))
-        if (kind == "numeric") != (column.kind == "numeric") and not coded:
-            raise table.error(
-                f'the model learnt "{column.name}" as {column.kind}. '
-                f"To read it as {kind}, state that when fitting."
-            )
-        if coded and kind != "categorical":
-            _refuse_stray_words(cells, column)
-        read = read_column(cells, column)
-        values[:, position], gaps[:, position] = read.values, read.gaps
-        marks.append(read.decimal_mark)
-        notes += read.notes("that it did not learn")
-    return Matched(tuple(sources), values, gaps, tuple(marks), tuple(notes))
-
-
-def _refuse_stray_words(cells: Cells, column: Column) -> None:
-    """`male` where the model learnt 0 and 1 is another coding, not a new category."""
-    stray = cells.is_word & np.isnan(read_levels(cells, column.levels))
-    if stray.any():
-        raise cells.error(
-            stray,
-            f"is neither {' nor '.join(column.levels)}. Recode it or, if it marks a gap, use "
-            f"{cells.rules.wording.missing(cells.first(stray))}",
+def _check_coding(cells: Cells, column: Column) -> None:
+    stated = cells.entry.type
+    coded = column.kind == "binary" and all(map(looks_numeric, column.levels))
+    if (stated in NUMBER_TYPES) != (column.kind == "numeric") and not coded:
+        raise cells.table.error(
+            f'the model learnt "{column.name}" as {column.kind}. '
+            f"To read it as {stated}, state that when fitting."
         )
+    # `male` where the model learnt 0 and 1 is another coding, not a new category.
+    if coded and stated != "categorical" and cells.is_word.any():
+        stray = cells.is_word & np.isnan(read_levels(cells, column.levels))
+        if stray.any():
+            cause = f"is neither {' nor '.join(column.levels)}. Recode it."
+            raise cells.error(stray, cause, *cells.as_gaps(stray))
+
+
+def _for_a_fitted_model(question: Question) -> Question:
+    """A feature can no longer be dropped."""
+    return replace(question, answers=tuple(a for a in question.answers if a.key != "role"))

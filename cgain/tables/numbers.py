@@ -1,4 +1,4 @@
-"""Numbers as people write them: either decimal mark, grouped digits, and laboratory bounds."""
+"""Numbers as people write them: either decimal mark, grouped digits, bounds and percents."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from cgain.schema import Flags, Values
 
-_FRACTION = r"^-?\d+\.\d{4,}$"
+_FRACTION = r"^-?\d+\.(\d\d?|\d{4,})$"  # with three places, the point might group digits
 _BOUND = r"^([<>]=?|≤|≥) ?"
 
 
@@ -23,6 +23,10 @@ class Readings:
     point: Values
     comma: Values
     bound: Flags  # such as <0.01
+    percent: Flags  # such as 95%, which is 0.95 as in a workbook
+
+    def __getitem__(self, part: slice) -> "Readings":
+        return Readings(self.point[part], self.comma[part], self.bound[part], self.percent[part])
 
     @property
     def is_number(self) -> Flags:
@@ -30,30 +34,37 @@ class Readings:
 
     @property
     def needs_point(self) -> Flags:
-        return np.isnan(self.comma) & self.is_number
+        return np.isnan(self.comma) & ~np.isnan(self.point)
 
     @property
     def needs_comma(self) -> Flags:
-        return np.isnan(self.point) & self.is_number
+        return np.isnan(self.point) & ~np.isnan(self.comma)
 
     @property
     def ambiguous(self) -> Flags:
         """Such as 1,234."""
         return (self.point < self.comma) | (self.point > self.comma)
 
+    def likeliest(self, mark: str | None = None) -> Values:
+        """Under this mark where that gives a number, and otherwise under the other."""
+        first, second = (self.comma, self.point) if mark == "," else (self.point, self.comma)
+        return np.where(np.isnan(first), second, first)
+
 
 def read_numbers(text: pa.Array) -> Readings:
     """`text` is trimmed and in lower case."""
     point, comma = np.full((2, len(text)), np.nan)
-    bound = np.zeros(len(text), bool)
+    bound, percent = np.zeros((2, len(text)), bool)
     fractions = matching(text, _FRACTION)  # most of a large table, and so read in one pass
     point[fractions] = text.filter(fractions).cast(pa.float64()).to_numpy()
     others = text.filter(~fractions)
-    bound[~fractions] = matching(others, _BOUND)
+    bound[~fractions], percent[~fractions] = matching(others, _BOUND), matching(others, "%$")
     if bound.any():
         others = pc.replace_substring_regex(others, _BOUND, "")
+    if percent.any():
+        others = pc.replace_substring_regex(others, " ?%$", "e-2")
     point[~fractions], comma[~fractions] = _read(others, ".", ","), _read(others, ",", ".")
-    return Readings(point, comma, bound)
+    return Readings(point, comma, bound, percent)
 
 
 def _read(text: pa.Array, mark: str, other: str) -> Values:

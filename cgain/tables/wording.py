@@ -1,7 +1,10 @@
-"""How a message spells the option that settles a matter, in each interface."""
+"""How a message spells commands, options and a user's own text."""
 
-import json
+import os
+import re
 import shlex
+import subprocess
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,40 +14,30 @@ class Wording:
     interface: Literal["command", "config", "python"]
 
     def option(self, name: str, value: str) -> str:
-        """For `target`, `positive`, `id`, `decimal` and `sheet`."""
+        """For an option that takes one value, such as `sheet`."""
         if self.interface == "command":
-            return f"--{name} {shlex.quote(value)}"
+            return shell_command([f"--{name}", value])
         if self.interface == "config":
-            return shlex.quote(f"data.{name}={value}")
+            return shell_command([f"data.{name}={value}"])
         return f"{name}={value!r}"
-
-    def drop(self, column: str) -> str:
-        if self.interface == "command":
-            return self.option("drop", column)
-        if self.interface == "config":
-            return _list_override("drop", column)
-        return f"X.drop(columns={column!r})"
-
-    def missing(self, code: str) -> str:
-        if self.interface == "command":
-            return f"--missing{'=' if code.startswith('-') else ' '}{shlex.quote(code)}"
-        if self.interface == "config":
-            return _list_override("missing_codes", code)
-        return f"missing_codes=[{code!r}]"
-
-    def type(self, column: str, kind: str) -> str:
-        if self.interface == "command":
-            return self.option("type", f"{column}={kind}")
-        if self.interface == "python":
-            return f"types={{{column!r}: {kind!r}}}"
-        return self.option(f"types.{column}", kind)
 
 
 COMMAND, CONFIG, PYTHON = Wording("command"), Wording("config"), Wording("python")
 
 
-def _list_override(name: str, item: str) -> str:
-    return shlex.quote(f"data.{name}=[{json.dumps(item, ensure_ascii=False)}]")
+def shell_command(words: Iterable[str], system: str = os.name) -> str:
+    """Quoted for this system's shell. On Windows, cmd and PowerShell both take double quotes."""
+    if system != "nt":
+        return shlex.join(words)
+    # list2cmdline quotes only for spaces, and the shells also act on such marks as < & and comma.
+    return " ".join(
+        word if re.fullmatch(r"[\w./:\\=-]+", word) else '"' + _quoted(" " + word)[2:]
+        for word in words
+    )
+
+
+def _quoted(word: str) -> str:
+    return subprocess.list2cmdline([word])
 
 
 def printable(text: str) -> str:
@@ -58,3 +51,11 @@ def excerpt(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Iterable[str], most: int = 5) -> str:
+    """Such as `"a", "b" and 3 more`."""
+    quoted = [f'"{excerpt(name)}"' for name in names]
+    if len(quoted) > most:
+        quoted[most:] = [f"{len(quoted) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))

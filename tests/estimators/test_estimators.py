@@ -153,7 +153,7 @@ def test_a_fresh_process_prints_nothing_and_writes_nothing(tmp_path):
 
 def test_messages_name_python_arguments():
     X = pd.DataFrame({"k": ["4.1", "hemolysed", "3.9", "5"] * 5})
-    with pytest.raises(InputError, match=r"missing_codes=\['hemolysed'\]"):
+    with pytest.raises(InputError, match=r"missing_codes=\['k=hemolysed'\]"):
         GAINImputer(**QUICK).fit(X)
     filled = GAINImputer(**QUICK, missing_codes=["hemolysed"]).fit_transform(X)
     assert 3.9 <= filled[1, 0] <= 5

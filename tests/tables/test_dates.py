@@ -10,7 +10,6 @@ from cgain.errors import InputError
 from cgain.tables.cells import Cells
 from cgain.tables.dates import read_days
 from cgain.tables.frames import frame_table
-from cgain.tables.rules import Rules
 
 DAYS = ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%m/%d/%y", "%d-%b-%y", "%d%b%Y", "%B %d, %Y", "%Y%m%d"]
 CLOCKS = ["%Y-%m-%dT%H:%M:00.000Z", "%d/%m/%Y %H:%M", "%m/%d/%Y %I:%M %p", "%d%b%Y:%H:%M:%S"]
@@ -18,7 +17,7 @@ CLOCKS = ["%Y-%m-%dT%H:%M:00.000Z", "%d/%m/%Y %H:%M", "%m/%d/%Y %I:%M %p", "%d%b
 
 def days(cells, **options):
     table = frame_table(pd.DataFrame({"when": cells}), ["when"])
-    return read_days(Cells(table, table.columns[0], Rules()), **options)
+    return read_days(Cells(table, table.columns[0]), **options)
 
 
 def since_1970(*moments):

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 from cgain.schema import Column
 from cgain.tables.frames import frame_table
-from cgain.tables.match import match_schema
+from cgain.tables.match import match_plan
+from cgain.tables.plan.entries import Plan
+from cgain.tables.plan.options import Options
 from cgain.tables.readers.read import read_table
-from cgain.tables.rules import Rules
 from cgain.tables.table import as_text
 
 NAN = np.nan
@@ -21,7 +22,7 @@ NAN = np.nan
 
 def values(cells, column=None, **rules):
     table = frame_table(pd.DataFrame({"x": cells}), ["x"])
-    return match_schema(table, (column or Column("x"),), Rules(**rules)).values[:, 0]
+    return match_plan(table, Plan.of((column or Column("x"),)), Options(**rules)).values[:, 0]
 
 
 @pytest.mark.parametrize(

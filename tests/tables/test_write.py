@@ -16,9 +16,10 @@ from cgain.errors import InputError
 from cgain.schema import Column
 from cgain.tables.fills import spell_fills
 from cgain.tables.frames import frame_table
-from cgain.tables.match import match_schema
+from cgain.tables.match import match_plan
+from cgain.tables.plan.entries import Plan
+from cgain.tables.plan.options import Options
 from cgain.tables.readers.read import read_table
-from cgain.tables.rules import Rules
 from cgain.tables.write import Block, write_table
 from cgain.tables.writers import delimited
 
@@ -56,7 +57,7 @@ def test_only_gaps_are_filled_in_the_columns_own_style(tmp_path, monkeypatch):
     schema = (Column("k", decimals=2), Column("ward", "categorical", ("a", "b", "c")))
     table = read_table(source)
     full = np.column_stack([np.arange(1200) + 0.126, np.full(1200, 2.0)])
-    fills = spell_fills(schema, match_schema(table, schema, Rules()), full)
+    fills = spell_fills(schema, match_plan(table, Plan.of(schema), Options()), full)
     write_table(tmp_path / "o.csv", table, [Block(replaced=fills)])
     expected = [
         row
@@ -79,7 +80,7 @@ def gappy(tmp_path):
     (tmp_path / "in.csv").write_text("k,ward\n1.5,\n-999,b\n")
     schema = (Column("k", decimals=1), Column("ward", "categorical", ("a", "b", "c")))
     table = read_table(tmp_path / "in.csv")
-    return table, schema, match_schema(table, schema, Rules(missing_codes=["-999"]))
+    return table, schema, match_plan(table, Plan.of(schema), Options(missing_codes=["-999"]))
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".parquet", ".xlsx"])

@@ -1,17 +1,23 @@
 """Find out which method suits your table, by cross-validation."""
 
 import argparse
-import shlex
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cgain.cli.table_options import add_cohort_options, data_settings
 from cgain.data.settings import DataSettings
 from cgain.experiment.processes import use_one_thread
+from cgain.tables.plan.options import OPTIONS, flag_words
+from cgain.tables.wording import COMMAND, printable, shell_command
+
+if TYPE_CHECKING:
+    from cgain.cli.sweep import Outcome
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_cohort_options(parser)
+    add_cohort_options(parser, comparing=True)
+    parser.add_argument("--config-dir", type=Path, metavar="DIR", help="a folder of your own YAML")
     parser.add_argument(
         "--out",
         required=True,
@@ -36,7 +42,6 @@ def run(arguments: argparse.Namespace) -> int:
     from cgain.config.compose import compose_sweep
     from cgain.data.sources.simulated import mark_if_simulated
     from cgain.data.sources.table import read_table_cohort
-    from cgain.tables.wording import COMMAND
 
     overrides = ["experiment=compare", *arguments.overrides]
     request = compose_sweep(overrides, True, arguments.config_dir, data_settings(arguments))
@@ -47,18 +52,39 @@ def run(arguments: argparse.Namespace) -> int:
         report=True,
     )
     if not outcome.status:
-        print("\nTo save Classifier-GAIN+ (or add --model classifier_gain, gain or simple):")
-        print(f"  {_fit_command(outcome.jobs[0].data)}")
+        print("", *map(printable, _advice(outcome, arguments.config_dir)), sep="\n")
     return outcome.status
 
 
-def _fit_command(data: DataSettings) -> str:
-    """`cgain fit`, reading the table just as this command did."""
-    types = [f"{column}={kind}" for column, kind in data.types.items()]
-    options = vars(data) | {"type": types, "missing": data.missing_codes}
-    words = ["cgain", "fit", str(data.path)]
-    for name in ("target", "positive", "id", "drop", "type", "missing", "decimal", "sheet"):
-        given = options[name]
-        for value in [given] if isinstance(given, str) else given or []:
-            words += [f"--{name}={value}"] if value.startswith("-") else [f"--{name}", value]
-    return shlex.join([*words, "--out", "model.cgain"])
+def _advice(outcome: "Outcome", config_dir: Path | None) -> list[str]:
+    """Which method won, and the command that saves the best of those that can be saved."""
+    from cgain.saved.fit import can_be_saved
+
+    if (verdict := outcome.verdict) is None:
+        return []
+    jobs = {job.model: job for job in outcome.jobs}
+    ranked = [pair for pair in zip(verdict.models, verdict.labels, strict=True) if pair[0] in jobs]
+    best = next(((name, label) for name, label in ranked if can_be_saved(jobs[name].method)), None)
+    if best is None:
+        return [verdict.headline, "`cgain fit` can save none of the methods that were compared."]
+    if not verdict.beats_chance:
+        lead = f"Such a model is not to be relied on. To save {best[1]} even so:"
+    elif best[0] == verdict.models[0]:
+        lead = f"To save {best[1]}:"
+    else:
+        lead = f"`cgain fit` cannot save {verdict.labels[0]}. The best that it can is {best[1]}:"
+    own = ["--config-dir", str(config_dir)] if config_dir else []
+    words = [*_fit_words(jobs[best[0]].data), *own, "--model", best[0], "--out", "model.cgain"]
+    return [verdict.headline, lead, f"  {shell_command(words)}"]
+
+
+def _fit_words(data: DataSettings) -> list[str]:
+    """`cgain fit`, with the features that this command read."""
+    held_out = [name for name in (data.site, data.time) if name and name not in data.drop]
+    kept = {key: [n for n in getattr(data, key) if n not in held_out] for key in ("keep", "only")}
+    data = replace(data, drop=[*data.drop, *held_out], keep=kept["keep"], only=kept["only"])
+    words = ["cgain", "fit", str(data.path), *(["--target", data.target] if data.target else [])]
+    for name, option in OPTIONS.items():
+        if option.group != "comparing":
+            words += flag_words(name, getattr(data, name))
+    return words

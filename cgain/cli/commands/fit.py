@@ -1,13 +1,17 @@
 """Train a model on your table, and save it."""
 
 import argparse
-import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cgain.cli.table_options import add_cohort_options, check_output_file, data_settings
+from cgain.cli.table_options import (
+    add_cohort_options,
+    check_output_file,
+    data_settings,
+    input_files,
+)
 from cgain.errors import InputError, require
 from cgain.experiment.processes import use_one_thread
 
@@ -20,14 +24,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     savable = (name for name, kind in METHODS.items() if kind.saved_as and kind.gives_risk)
     add_cohort_options(parser)
+    parser.add_argument("--config-dir", type=Path, metavar="DIR", help="a folder of your own YAML")
     parser.add_argument(
         "--out", required=True, type=Path, metavar="MODEL", help="the file to save the model in"
     )
     parser.add_argument(
         "--model",
-        default=DEFAULT,
         metavar="NAME",
-        help=f"{', '.join(savable)}; the default is {DEFAULT}",
+        help=f"{', '.join(savable)}; the default is {DEFAULT}. With no --target, "
+        "the model only fills gaps",
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the default is 0")
     parser.add_argument(
@@ -43,40 +48,49 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     use_one_thread()
     from cgain.cli.overview import overview
-    from cgain.data.sources.table import read_table_cohort
+    from cgain.config.compose import compose_data
+    from cgain.data.sources.table import names_an_outcome, read_table_cohort
     from cgain.saved.fit import fit_model
     from cgain.saved.model_file import is_model_file, save_model
-    from cgain.tables.wording import COMMAND
+    from cgain.tables.wording import COMMAND, shell_command
     from cgain.training.context import Context
 
     out, seed = arguments.out, arguments.seed
     require(0 <= seed < 2**32, "--seed", seed, "from 0 to 4294967295")
-    check_output_file(out, Path(arguments.file))
+    data = compose_data(data_settings(arguments), arguments.overrides)
+    check_output_file(out, *input_files(data))
     if out.exists() and out.stat().st_size and not is_model_file(out):
         raise InputError(f"{out}: it exists and is not a saved model. Give another --out.")
-    method, accelerator = _choose_method(arguments)
-    cohort = read_table_cohort(data_settings(arguments), COMMAND)
+    method, accelerator = _choose_method(arguments, names_an_outcome(data))
+    cohort = read_table_cohort(data, COMMAND, needs_outcome=method.gives_risk)
     print(overview(cohort), flush=True)
     with _progress_bar(f"Training {method.label}") as progress:
-        saved = fit_model(
-            method, cohort, arguments.missing, seed, Context(accelerator, progress=progress)
-        )
+        saved = fit_model(method, cohort, seed, Context(accelerator, progress=progress))
     save_model(saved, out)
-    print(f"Saved {method.name} as {out}. For the risks of new patients, or to fill their gaps:")
-    for command, result in (("predict", "risks.csv"), ("impute", "filled.csv")):
-        print(f"  {shlex.join(['cgain', command, str(out), 'FILE', '--out', result])}")
+    uses = {"predict": "risks.csv"} if method.gives_risk else {}
+    uses |= {"impute": "filled.csv"} if saved.model.impute(cohort.values[:1]) is not None else {}
+    print(f"Saved {method.name} as {out}. To use it on new patients:")
+    for command, result in uses.items():
+        print(f"  {shell_command(['cgain', command, str(out), 'FILE', '--out', result])}")
     return 0
 
 
-def _choose_method(arguments: argparse.Namespace) -> tuple["Method", str]:
+def _choose_method(arguments: argparse.Namespace, has_outcome: bool) -> tuple["Method", str]:
     """The method, and its accelerator."""
     from cgain.config.compose import compose_method
+    from cgain.methods.plus.generator.method import PlusImputerMethod
+    from cgain.methods.registry import DEFAULT
     from cgain.saved.fit import check_savable
 
     # `model=NAME`, as a sweep spells it, is another way to say `--model NAME`.
     chosen = [word for word in arguments.overrides if word.startswith("model=")]
     name = chosen[-1].removeprefix("model=") if chosen else arguments.model
+    name = name or (DEFAULT if has_outcome else PlusImputerMethod.name)
     overrides = [word for word in arguments.overrides if word not in chosen]
+    if name == PlusImputerMethod.name:
+        if own := [word for word in overrides if word.lstrip("+").startswith("model.")]:
+            raise InputError(f'"{own[0]}" has no effect on {name}, which has no settings.')
+        return PlusImputerMethod(), "cpu"
     method, accelerator = compose_method(name, overrides, arguments.config_dir)
     check_savable(method, name)
     return method, accelerator

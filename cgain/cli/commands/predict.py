@@ -25,6 +25,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     use_one_thread()
     from cgain.tables.categories import level_positions
+    from cgain.tables.plan.outcome import ask_for_positive
+    from cgain.tables.plan.questions import OpenQuestions
     from cgain.tables.text import category_key
     from cgain.tables.wording import counted, printable
     from cgain.tables.write import Block, write_table
@@ -34,6 +36,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(f"{arguments.model}: it is an imputer, and gives no risk. Use `impute`.")
     labels = (str(saved.outcome.negative), str(saved.outcome.positive))
     wanted = 1
+    if arguments.positive is None and not saved.outcome.stated:
+        question = ask_for_positive(saved.outcome.name, labels, "the model was not told the event")
+        raise OpenQuestions(str(arguments.model), [question])
     if arguments.positive is not None:
         wanted = level_positions(labels).get(category_key(arguments.positive), -1)
         if wanted < 0:

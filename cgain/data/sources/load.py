@@ -17,14 +17,14 @@ def load_cohort(settings: DataSettings) -> Cohort:
     if settings.name == "sepsis":
         from cgain.data.sources.sepsis import load_sepsis
 
-        _refuse_unused(settings, used=("path",))
+        _refuse_unused(settings, used=("path", "site"))
         if not settings.path:
             raise InputError(
                 "data=sepsis needs the PhysioNet 2019 files. Fetch them with "
                 "`cgain download sepsis DIR`, then add data.path=DIR. An archive of the .psv "
                 "files, or Kaggle's Dataset.csv, also serves as data.path."
             )
-        return load_sepsis(Path(settings.path).expanduser())
+        return load_sepsis(Path(settings.path).expanduser(), settings.site)
     if settings.name == "ucsf":
         from cgain.data.sources.ucsf import read_ucsf
 

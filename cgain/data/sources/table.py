@@ -1,124 +1,202 @@
 """A user's own table as a cohort."""
 
-from dataclasses import dataclass
-from itertools import compress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from cgain.data.cohort import Cohort
 from cgain.data.settings import DataSettings
+from cgain.data.sources import appendix, roles
 from cgain.errors import InputError
-from cgain.schema import Flags, Indices
-from cgain.tables.cells import Cells
-from cgain.tables.plan.infer import NO_VALUES, Features, infer_features
-from cgain.tables.plan.leaks import leak_note, likely_leaks
-from cgain.tables.plan.outcome import read_outcome, scarcity_notes
-from cgain.tables.plan.patients import find_repeating_id, number_patients
+from cgain.schema import Flags, Indices, Values
+from cgain.tables.categories import read_levels
+from cgain.tables.cells import Cells, rows_of
+from cgain.tables.plan.entries import NUMBER_TYPES, Entry, Plan
+from cgain.tables.plan.findings import Findings
+from cgain.tables.plan.options import FILE_OPTIONS
+from cgain.tables.plan.outcome import commonest_two, read_outcome
+from cgain.tables.plan.plan_file import load_plan
+from cgain.tables.plan.questions import Answer, OpenQuestions, Question
+from cgain.tables.plan.reading import complete_plan
+from cgain.tables.plan.stating import stated_entries
 from cgain.tables.readers.read import read_table
-from cgain.tables.rules import Rules
 from cgain.tables.table import RawColumn, Table, as_text
 from cgain.tables.wording import CONFIG, Wording
 
+Entries = dict[RawColumn, Entry]
+
 
 @dataclass(frozen=True, eq=False)
-class Roles:
-    """What each column of a table is for."""
+class Inspection:
+    """While questions are open, the cohort holds a provisional reading."""
 
-    target: RawColumn
-    identifier: RawColumn | None
-    patients: Indices | None
-    set_aside: dict[RawColumn, str]  # and why
-    candidates: list[RawColumn]  # for being features
+    cohort: Cohort
+    questions: list[Question]
+    plan: Plan  # the cohort's, less all that was assumed of a column in question
 
 
-def read_table_cohort(settings: DataSettings, wording: Wording = CONFIG) -> Cohort:
-    if settings.path is None or settings.target is None:
-        raise InputError("data=table needs data.path=FILE and data.target=COLUMN.")
-    rules = Rules(settings.types, settings.missing_codes, settings.decimal, wording)
-    expected = [settings.target, *settings.drop, *settings.types, *filter(None, [settings.id])]
-    table = read_table(Path(settings.path).expanduser(), expected, settings.sheet, wording)
-    roles = assign_roles(table, table.find(settings.target), settings)
-    features = infer_features(table, roles.candidates, rules, roles.patients)
-    return assemble_cohort("table", table, roles, features, rules, settings.positive)
-
-
-def assign_roles(table: Table, target: RawColumn, settings: DataSettings) -> Roles:
-    if absent := [name for name in settings.drop if not table.matches(name)]:
-        raise table.no_such_columns(absent)
-    set_aside = {column: "as asked" for name in settings.drop for column in table.matches(name)}
-    others = [column for column in table.columns if column is not target]
-    if settings.id is not None:
-        identifier: RawColumn | None = table.find(settings.id)
-    else:
-        identifier = find_repeating_id(table, others, settings.types)
-    if identifier is not None:
-        set_aside[identifier] = "the patient's identifier"
-    if target in set_aside:
-        raise table.error(f'"{target.name}" is the outcome, so it cannot also be left out.')
-    patients = None if identifier is None else number_patients(table, identifier)
-    return Roles(target, identifier, patients, set_aside, [c for c in others if c not in set_aside])
-
-
-def assemble_cohort(
-    name: str, table: Table, roles: Roles, features: Features, rules: Rules, positive: str | None
+def read_table_cohort(
+    settings: DataSettings, wording: Wording = CONFIG, *, needs_outcome: bool = True
 ) -> Cohort:
-    """Keep the rows that have an outcome and at least one value."""
-    outcome, (negative, positive) = read_outcome(Cells(table, roles.target, rules), positive)
-    labelled = ~np.isnan(outcome)
-    kept = labelled & ~np.isnan(features.values).all(axis=1)
-    is_positive = outcome[kept] == 1
-    if is_positive.all() or not is_positive.any():
+    """The table's patients, or every open question at once."""
+    return settled(inspect_file(settings, wording, needs_outcome=needs_outcome), settings, wording)
+
+
+def settled(inspection: Inspection, settings: DataSettings, wording: Wording) -> Cohort:
+    if inspection.questions:
+        raise OpenQuestions(str(settings.path), inspection.questions, wording, settings)
+    return inspection.cohort
+
+
+def names_an_outcome(settings: DataSettings) -> bool:
+    return bool(settings.target or _stated_plan(settings).named("outcome"))
+
+
+def _stated_plan(settings: DataSettings) -> Plan:
+    return load_plan(Path(settings.columns).expanduser()) if settings.columns else Plan()
+
+
+def inspect_file(settings: DataSettings, wording: Wording, *, needs_outcome: bool) -> Inspection:
+    if settings.path is None:
+        raise InputError("data=table needs data.path=FILE and data.target=COLUMN.")
+    if needs_outcome and not names_an_outcome(settings):
+        raise InputError(f"Name the outcome's column, as in {wording.option('target', 'died')}")
+    stated = _stated_plan(settings)
+    file = stated.file | {key: value for key in FILE_OPTIONS if (value := getattr(settings, key))}
+    settings = replace(settings, **file)  # type: ignore[arg-type]
+    types = {entry.name: entry.type for entry in stated.entries} | settings.types
+    expected = [*types, *settings.drop, *settings.only, settings.target, settings.id]
+    table = read_table(
+        Path(str(settings.path)).expanduser(),
+        list(filter(None, expected)),
+        settings.sheet,
+        wording,
+        settings.encoding,
+        [name for name, kind in types.items() if kind in NUMBER_TYPES],
+    )
+    entries = stated_entries(table, stated, settings, settings.target)
+    inspection = inspect_table(table, entries, settings, wording)
+    return replace(inspection, plan=replace(inspection.plan, file=file))
+
+
+def inspect_table(
+    table: Table, entries: Entries, settings: DataSettings, wording: Wording
+) -> Inspection:
+    """Keep the rows that have an outcome, a site or time if one is stated, and any value."""
+    findings, stated = Findings(wording, notes=list(table.notes)), tuple(entries.values())
+    steps = [("rows in the file", len(table))]
+    target = _with_role("outcome", table, entries, settings)
+    labels, outcome = ("0", "1"), None
+    if target:
+        known, labels = _outcome(target, findings, settings, wording)
+        entries = entries | {target.column: replace(target.entry, positive=labels[1])}
+        table, entries = _of_rows(table, entries, ~np.isnan(known))
+        outcome = known[~np.isnan(known)] == 1
+        steps.append(("with an outcome", len(table)))
+    for role in ("site", "time"):
+        cells = _with_role(role, table, entries, settings)
+        if cells and not (placed := ~cells.gap[cells.by_row]).all():
+            if not placed.any():
+                raise table.error(f'the {role} "{cells.name}" has no values.')
+            table, entries = _of_rows(table, entries, placed)
+            outcome = None if outcome is None else outcome[placed]
+            steps.append((f"with a {role}", len(table)))
+
+    # A table in the paper's own format has the paper's word for its features.
+    papers = {column.name for column in appendix.SCHEMA if table.matches(column.name)}
+    trusted = papers if len(papers) > len(appendix.SCHEMA) / 2 else ()
+    reading = complete_plan(table, entries, settings, findings, outcome, trusted=trusted)
+    kept = np.asarray(~np.isnan(reading.values).all(axis=1) | (not reading.plan.schema))
+    outcome = np.zeros(len(table), bool) if outcome is None else outcome
+    if target and len(np.unique(outcome[kept])) < 2:
         raise table.error(
-            f'the rows that have any measurement all have the same "{roles.target.name}". '
+            f'the rows that have any measurement all have the same "{target.name}". '
             "Both outcomes are needed."
         )
-    features = _of_rows(features, kept)
-    schema, values = features.schema, features.values
-    notes = [*table.notes, *features.notes, *scarcity_notes(is_positive)]
-    groups, ids = None, None
-    if roles.identifier is not None and roles.patients is not None:
-        ids = tuple(as_text(roles.identifier.data).filter(kept).to_pylist())
-        distinct, numbered = np.unique(roles.patients[kept], return_inverse=True)
-        if len(distinct) < len(values):
-            groups = numbered
-            notes.append(
-                f'"{roles.identifier.name}" tells {len(distinct):,} patients apart. '
-                "Each patient's rows stay on one side of every split."
-            )
-    leaks = likely_leaks(schema, values, is_positive)
-    notes += [leak_note(c, leaks[c.name], rules.wording) for c in schema if c.name in leaks]
-    return Cohort(
-        name=name,
-        schema=schema,
-        values=values,
-        outcome=is_positive,
-        target=roles.target.name,
-        steps=(
-            ("rows in the file", len(table)),
-            ("with an outcome", int(labelled.sum())),
-            ("with at least one value", len(values)),
-        ),
-        positive=positive,
-        negative=negative,
-        groups=groups,
-        ids=ids,
+    table, entries = _of_rows(table, dict(zip(entries, reading.plan.entries, strict=True)), kept)
+    identifier = _with_role("patient", table, entries, settings)
+    cohort = Cohort(
+        name=settings.name,
+        schema=reading.plan.schema,
+        values=reading.values if kept.all() else reading.values[kept],
+        outcome=outcome[kept],
+        target=target.name if target else "",
+        steps=(*steps, ("with at least one value", len(table))),
+        negative=labels[0],
+        positive=labels[1],
+        groups=_renumbered(reading.groups, kept),
+        ids=tuple(as_text(identifier.column.data).to_pylist()) if identifier else None,
         source=Path(table.source).name,
-        left_out=(*((c.name, why) for c, why in roles.set_aside.items()), *features.left_out),
-        notes=tuple(notes),
-        likely_leaks=tuple(leaks),
+        plan=reading.plan,
+        strongest=reading.strongest,
     )
+    cohort = _with_comparisons(cohort, table, entries, settings, findings)
+    asked = {question.column for question in findings.questions}
+    pairs = zip(stated, reading.plan.entries, strict=True)
+    plan = Plan(tuple(before if after.name in asked else after for before, after in pairs))
+    return Inspection(replace(cohort, notes=tuple(findings.notes)), findings.questions, plan)
 
 
-def _of_rows(features: Features, kept: Flags) -> Features:
-    """These rows, less any column that only the others fill: nothing could be learnt of it."""
-    known = np.asarray(~np.isnan(features.values)[kept].all(axis=0))
-    if kept.all() and known.all():
-        return features
-    empty = ((column.name, NO_VALUES) for column in compress(features.schema, ~known))
-    return Features(
-        tuple(compress(features.schema, known)),
-        features.values[np.ix_(kept, known)],
-        (*features.left_out, *empty),
-        features.notes,
-    )
+def _with_role(role: str, table: Table, entries: Entries, settings: DataSettings) -> Cells | None:
+    column = next((column for column, entry in entries.items() if entry.role == role), None)
+    return Cells(table, column, entries[column], settings.decimal) if column else None
+
+
+def _outcome(
+    cells: Cells, findings: Findings, settings: DataSettings, wording: Wording
+) -> tuple[Values, tuple[str, str]]:
+    """If it is in question, a guess serves to find the other questions."""
+    try:
+        return read_outcome(cells, cells.entry.positive)
+    except OpenQuestions as error:
+        if not error.questions[0].answers:
+            raise OpenQuestions(error.source, error.questions, wording, settings) from None
+        findings.ask(*error.questions)
+    labels = commonest_two(cells)
+    return read_levels(cells, labels)[cells.by_row], labels
+
+
+def _of_rows(table: Table, entries: Entries, kept: Flags) -> tuple[Table, Entries]:
+    if kept.all():
+        return table, entries
+    rows = np.flatnonzero(kept)
+    entries = {rows_of(column, rows): entry for column, entry in entries.items()}
+    return replace(table, columns=tuple(entries), row_numbers=table.row_numbers[rows]), entries
+
+
+def _renumbered(groups: Indices | None, kept: Flags) -> Indices | None:
+    if groups is None:
+        return None
+    distinct, numbered = np.unique(groups[kept], return_inverse=True)
+    return numbered if len(distinct) < len(numbered) else None
+
+
+def _with_comparisons(
+    cohort: Cohort, table: Table, entries: Entries, settings: DataSettings, findings: Findings
+) -> Cohort:
+    """Its site, time, scores and subgroups."""
+    for column, entry in entries.items():
+        if not (entry.role in ("site", "time") or entry.score or entry.by):
+            continue
+        cells = Cells(table, column, entry, settings.decimal)
+        if entry.role in ("patient", "outcome"):
+            raise table.error(
+                f'"{entry.name}" is the {entry.role}: it can be no score or subgroup.'
+            )
+        try:
+            if entry.role == "site":
+                cohort = replace(cohort, site=roles.categories_of(cells, cohort.groups))
+            if entry.role == "time":
+                cohort = replace(cohort, time=roles.times_of(cells))
+            if entry.by:
+                subgroups = roles.subgroups_of(cells, cohort.groups)
+                cohort = replace(cohort, subgroups=(*cohort.subgroups, subgroups))
+            if entry.score:
+                cohort = replace(cohort, scores=cohort.scores | {entry.name: roles.score_of(cells)})
+        except OpenQuestions as error:
+            findings.ask(*error.questions)
+        if entry.score and entry.column:
+            drop = Answer("they should do without it", "role", "drop")
+            findings.note(entry.name, "this score is also a feature of the methods.", drop)
+    return cohort

@@ -1,184 +1,224 @@
-"""Deciding which columns of a table are features, and of what type."""
+"""Deciding one feature's type, and what its cells mean."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from cgain.schema import Column, Indices, Schema, Values
-from cgain.tables.categories import MIN_PATIENTS, both_sides, find_categories, shared_categories
-from cgain.tables.cells import Cells
+from cgain.schema import MIN_CELL, Column, Indices, Values
+from cgain.tables.categories import (
+    Category,
+    both_sides,
+    find_categories,
+    level_positions,
+    shared_categories,
+    spelling_matters,
+)
+from cgain.tables.cells import Cells, marks_shown
 from cgain.tables.limits import MAX_CATEGORIES
 from cgain.tables.match import read_column
 from cgain.tables.numbers import matching
-from cgain.tables.plan import screening
-from cgain.tables.plan.tick_boxes import as_tick_box, tick_box_note
-from cgain.tables.rules import Rules, check_missing_codes
-from cgain.tables.table import RawColumn, Table
-from cgain.tables.text import number_text
-from cgain.tables.wording import counted
+from cgain.tables.plan import names, shapes
+from cgain.tables.plan.codes import has_spike_at_zero, suspect_codes
+from cgain.tables.plan.entries import NUMBER_TYPES
+from cgain.tables.plan.findings import Findings
+from cgain.tables.plan.questions import Answer, OpenQuestions, Question
+from cgain.tables.plan.screening import NO_VALUES, SCATTERED
+from cgain.tables.plan.shapes import MANY
+from cgain.tables.plan.tick_boxes import doubt_about, find_mark
+from cgain.tables.text import TRUTH, category_key, number_text
+from cgain.tables.wording import counted, listed
 
-NO_VALUES = "no values"
 _MOST_GRADES = 10
-_USUAL_MISSING_CODES = (-9999, -999, -99, 999, 9999, 99999)
-_BOOKKEEPERS_NEGATIVE = r"^(\([\d.,]+\)|[\d.,]+-)$"
-_TWO_NUMBERS = r"^[\d.,]+ ?/ ?[\d.,]+$"
-_WITH_UNIT = r"^([$€£] ?[\d.,]+|[<>]?-?[\d.,]+ ?[^\d\s.,+-][^\d]{0,9})$"
+_AS_NUMBERS = Answer("they are measurements", "type", "numeric")
 
 
-@dataclass(frozen=True, eq=False)
-class Features:
-    schema: Schema
-    values: Values
-    left_out: tuple[tuple[str, str], ...]  # each column's name, and why
-    notes: tuple[str, ...]
+def infer_feature(
+    cells: Cells, patients: Indices | None, findings: Findings
+) -> tuple[Cells, Values | None]:
+    """The cells under their finished entry, and each row's value unless the column is left out."""
+    try:
+        if not cells.counts.any():
+            cells = _left_out(cells, NO_VALUES)
+        elif cells.entry.column:  # the source's format fixes it
+            pass
+        elif _holds_measurements(cells, findings):
+            cells = _numeric(cells, patients, findings)
+        else:
+            cells = _categorical(cells, patients, findings)
+        if cells.entry.column is None:
+            return cells, None
+        read = read_column(cells, cells.entry.column)
+    except OpenQuestions as error:
+        findings.ask(*error.questions)
+        if cells.is_word.any() and shapes.holds_numbers(cells):  # so that the rest is asked too
+            words = cells.text.filter(cells.is_word).to_pylist()
+            cells = cells.stating(missing=(*cells.entry.missing, *words))
+            return infer_feature(cells, patients, findings)
+        return _left_out(cells, "a question"), None
+    findings.notes += read.notes
+    if rare := int(read.unknown.sum()):
+        findings.note(
+            cells.name,
+            f"the model sees a gap in {counted(rare, 'cell')} with a value that fewer than "
+            f"{MIN_CELL} patients share.",
+        )
+    return cells, read.values
 
 
-def infer_features(
-    table: Table,
-    columns: Iterable[RawColumn],
-    rules: Rules,
-    patients: Indices | None = None,
-    *,
-    screen: bool = True,
-) -> Features:
-    """`screen` leaves out identifiers, dates and free text, unless their type is stated."""
-    stated = {table.find(name): kind for name, kind in rules.types.items()}
-    check_missing_codes(table, rules.missing_codes)
-    columns = list(columns)
-    values = np.empty((len(table), len(columns)))
-    schema: list[Column] = []
-    left_out, notes = [], []
-    for raw in columns:
-        if not raw.name:
-            left_out.append((f"column {table.columns.index(raw) + 1}", "no name"))
-            continue
-        if len(table.matches(raw.name)) > 1:
-            advice = f"Rename one, or leave out both with {rules.wording.drop(raw.name)}"
-            raise table.error(f"{table.repeated(raw.name)} {advice}")
-        cells = Cells(table, raw, rules)
-        column = _infer_column(cells, stated.get(raw), patients, screen)
-        if isinstance(column, str):
-            left_out.append((raw.name, column))
-            continue
-        if raw not in stated and (ticked := as_tick_box(cells, column)):
-            column = ticked
-            notes.append(tick_box_note(column, rules.wording))
-        read = read_column(cells, column)
-        values[:, len(schema)] = read.values
-        schema.append(column)
-        notes += read.notes(f"that fewer than {MIN_PATIENTS} patients share")
-        notes += _suspect_codes(cells, column, read.values)
-    values = np.ascontiguousarray(values[:, : len(schema)])
-    if not schema:
-        reasons = "".join(f' "{name}": {reason}.' for name, reason in left_out[:5])
-        raise table.error(f"no column is left to learn from.{reasons}")
-    return Features(tuple(schema), values, tuple(left_out), tuple(notes))
+def _left_out(cells: Cells, reason: str) -> Cells:
+    return cells.stating(role="drop", evidence=reason, column=None)
 
 
-def _infer_column(
-    cells: Cells, kind: str | None, patients: Indices | None, screen: bool
-) -> Column | str:
-    """The column, or the reason to leave it out."""
-    if not cells.counts.any():
-        return NO_VALUES
-    if kind == "numeric":
-        return _numeric(cells, cells.numbers())
-    if kind is not None:
-        return _categorical(cells, patients, stated=kind)
-    if screen and (reason := screening.reason_to_leave_out(cells)):
-        return reason
-    are_codes = screen and (screening.names_codes(cells.name) or screening.has_leading_zeros(cells))
-    if cells.column.categorical or are_codes or not _holds_numbers(cells):
-        return _categorical(cells, patients)
-    numbers = cells.numbers(may_retype=True)
-    distinct = np.unique(numbers[~cells.gap])
-    are_two_codes = len(distinct) == 2 and (abs(distinct) < 10).all() and not (distinct % 1).any()
-    if are_two_codes and not cells.readings.bound.any():
-        return Column(cells.name, "binary", tuple(map(number_text, distinct)))
-    return _numeric(cells, numbers)
-
-
-def _holds_numbers(cells: Cells) -> bool:
-    """Whether any words in the column are strays among numbers."""
-    if not cells.is_word.any():
-        return True
-    if cells.is_yes_or_no:
+def _holds_measurements(cells: Cells, findings: Findings) -> bool:
+    if cells.entry.type is not None:
+        return cells.entry.type in NUMBER_TYPES
+    are_codes = names.names_codes(cells.name) or shapes.has_leading_zeros(cells)
+    if cells.column.categorical or cells.entry.exact or are_codes or _are_bands(cells):
         return False
-    plain = cells.readings.is_number & ~cells.readings.bound & ~cells.gap
-    most_cells = 2 * cells.counts[plain].sum() >= cells.counts.sum()
-    negatives = matching(cells.text, _BOOKKEEPERS_NEGATIVE).sum()
-    most_values = plain.sum() + negatives >= max(5, cells.is_word.sum() - negatives)
-    with_unit = matching(cells.text, _WITH_UNIT) & cells.is_word
-    if with_unit.sum() > max(screening.MANY, 0.9 * cells.is_word.sum()) and not most_cells:
-        wording = cells.rules.wording
+    if (units := shapes.with_units(cells)) is not None:
         raise cells.error(
-            with_unit,
-            f"is a number with a unit. Remove the units, or use {wording.drop(cells.name)} "
-            f"or {wording.type(cells.name, 'categorical')}",
+            units,
+            "is a number with a unit. Remove the units to use it as a measurement.",
+            Answer("you can do without it", "role", "drop"),
+            Answer("they are categories", "type", "categorical"),
         )
-    return bool(most_cells or most_values)
+    if (lists := shapes.ticked_lists(cells)) is not None and cells.is_word.any():
+        return False
+    if lists is not None and (lists.sum() > 2 or "." in marks_shown(cells.table)):
+        finding = "could be a number with a decimal comma, or a list."
+    elif (lists := _two_spellings(cells)) is not None:
+        finding = "is also written with another number of zeros, as distinct codes would be."
+    else:
+        return shapes.holds_numbers(cells)
+    answers = Answer("they are codes", "type", "categorical"), _AS_NUMBERS
+    findings.ask(cells.question(lists, finding, *answers, safe="They are read as categories."))
+    return False
 
 
-def _numeric(cells: Cells, numbers: Values) -> Column:
-    seen = numbers[~cells.gap]
+def _are_bands(cells: Cells) -> bool:
+    """Such as <65 and >=65, or 0, 1, 2 and >2, which as numbers would run together."""
+    bound = cells.readings.bound & ~cells.gap
+    if not bound.any() or np.count_nonzero(cells.counts) > MANY:
+        return False
+    numbers = cells.readings.likeliest(cells.decimal)
+    collide = any(np.count_nonzero(numbers[~cells.gap] == each) > 1 for each in numbers[bound])
+    return (collide or cells.share(bound) == 1) and cells.share(cells.counts >= MIN_CELL) > 0.9
+
+
+def _two_spellings(cells: Cells) -> np.ndarray | None:
+    """The cells such as 250.10 beside 250.1, where both are common and the values are sparse."""
+    common = (cells.counts >= MIN_CELL) & cells.readings.needs_point
+    if cells.column.is_number or common.sum() < 2:
+        return None
+    numbers, counts = np.unique(cells.readings.point[common], return_counts=True)
+    if not (twice := numbers[counts > 1]).size or cells.is_word.any() or cells.is_yes_or_no:
+        return None
+    values = np.unique(cells.readings.point[~cells.gap])
+    if len(values) > MANY and np.ptp(values) < len(values) / 4:
+        return None
+    flagged = common & np.isin(cells.readings.point, twice) & matching(cells.text, r"\.\d+0$")
+    return flagged if flagged.any() else None
+
+
+def _numeric(cells: Cells, patients: Indices | None, findings: Findings) -> Cells:
+    retype = [] if cells.entry.type else [Answer("it is a category", "type", "categorical")]
+    values, counts = _sorted_values(cells, cells.numbers(*retype))
+    if codes := [number_text(code) for code in suspect_codes(values, counts)]:
+        flagged = cells.among(codes) & ~cells.among(cells.entry.values)
+        codes = [number_text(code) for code in np.unique(cells.numbers()[flagged])]
+    if codes:
+        findings.ask(_about_codes(cells, codes))
+        cells = cells.stating(missing=(*cells.entry.missing, *codes))
+        values, counts = _sorted_values(cells, cells.numbers())
+    are_two_codes = len(values) == 2 and (abs(values) < 10).all() and not (values % 1).any()
+    is_plain = cells.entry.type is None and not cells.readings.bound.any()
+    if is_plain and cells.entry.blank is None and len(values) <= 3:
+        are_two_codes |= find_mark(cells, find_categories(cells)) is not None
+    if is_plain and (are_two_codes or (len(values) == 1 and cells.entry.blank is not None)):
+        return _categorical(cells, patients, findings)
+    if has_spike_at_zero(values, counts) and not cells.among(cells.entry.values).any():
+        findings.note(
+            cells.name,
+            f"0 in {counted(counts[0], 'cell')} stands apart, and is read as a measurement.",
+            Answer("it marks a gap", "missing", ("0",)),
+        )
     with np.errstate(over="ignore"):
-        places = (n for n in range(7) if (seen[:99].round(n) == seen[:99]).all())
-        decimals = next((n for n in places if (seen.round(n) == seen).all()), None)
-    distinct = np.unique(seen) if decimals == 0 else seen
-    is_graded = decimals == 0 and len(distinct) <= min(_MOST_GRADES, cells.counts.sum() / 10)
-    grades = tuple(map(int, distinct)) if is_graded else ()
-    return Column(cells.name, "numeric", decimals=decimals, grades=grades)
+        decimals = next((n for n in range(7) if (values.round(n) == values).all()), None)
+    is_graded = decimals == 0 and len(values) <= min(_MOST_GRADES, counts.sum() / 10)
+    grades = tuple(map(int, values)) if is_graded else ()
+    column = Column(cells.name, "numeric", decimals=decimals, grades=grades)
+    return _feature(cells, column, cells.entry.type or "numeric")
 
 
-def _categorical(cells: Cells, patients: Indices | None, stated: str | None = None) -> Column | str:
-    wording, filled = cells.rules.wording, cells.counts.sum()
-    if stated is None and np.count_nonzero(cells.counts) > max(screening.MANY, filled / 2):
-        return _why_few_repeat(cells)
-    found = find_categories(cells)
-    if stated == "binary" and len(found) > 2:
-        rarest = min(found, key=lambda category: category.rows)
-        flagged = np.array([key == rarest.key for key in cells.keys])
-        raise cells.error(
-            flagged,
-            f"is one of {len(found)} values in a binary column. If it marks a gap, use "
-            f"{wording.missing(cells.first(flagged))}; otherwise "
-            f"{wording.type(cells.name, 'categorical')}",
-        )
-    if cells.is_yes_or_no:
-        spellings = tuple(category.spelling for category in found)
-        return Column(cells.name, "binary", spellings if found[1:] else both_sides(spellings[0]))
-    shared = shared_categories(cells, patients)
+def _sorted_values(cells: Cells, numbers: Values) -> tuple[Values, Indices]:
+    values, places = np.unique(numbers[~cells.gap], return_inverse=True)
+    return values, np.bincount(places, cells.counts[~cells.gap]).astype(np.int64)
+
+
+def _about_codes(cells: Cells, codes: list[str]) -> Question:
+    rows = counted(cells.counts[cells.among(codes)].sum(), "cell")
+    return Question(
+        cells.name,
+        f"has {' or '.join(codes)} in {rows}, apart from its other values, as a code would be.",
+        (
+            Answer("that marks a gap", "missing", (*codes,)),
+            Answer("it is real", "values", (*codes,)),
+        ),
+        safe="These cells are read as gaps.",
+    )
+
+
+def _categorical(cells: Cells, patients: Indices | None, findings: Findings) -> Cells:
+    stated, blank, found = cells.entry.type, cells.entry.blank, find_categories(cells)
+    if cells.entry.exact is None and shapes.ticked_lists(cells) is not None:
+        cells = cells.stating(exact=True)
+        found = find_categories(cells)
+    elif cells.entry.exact is None and spelling_matters(found):
+        cells = cells.stating(exact=True)
+        found = find_categories(cells)
+        findings.note(cells.name, "values that differ only in case or zeros are kept apart.")
+    elif respelt := [c.spelling for c in found if c.rows >= MIN_CELL and len(c.spellings) > 1]:
+        text = f"several spellings are read as one, for {listed(respelt)}."
+        findings.note(cells.name, text, Answer("they differ", "exact", True))
+    shared = sorted(shared_categories(cells, found, patients), key=lambda each: -each.rows)
     if not shared:
-        return f"no value that {MIN_PATIENTS} patients share"
-    people = filled if patients is None else len(np.unique(patients))
-    scattered = len(found) > max(screening.MANY, people / 5)
-    if stated is None and (scattered or 2 * sum(category.rows for category in shared) < filled):
-        return _why_few_repeat(cells)
-    if len(shared) > MAX_CATEGORIES:
-        raise cells.table.error(
-            f'column "{cells.name}" has {len(shared):,} categories, and the limit is '
-            f"{MAX_CATEGORIES:,}. Group them, or use {wording.drop(cells.name)}"
-        )
-    levels = tuple(category.spelling for category in shared)
-    return Column(cells.name, "binary" if len(levels) == 2 else "categorical", levels)
+        return _left_out(cells, f"no value that {MIN_CELL} patients share")
+    if cells.entry.role is None and 10 * sum(each.rows for each in shared) < cells.counts.sum():
+        return _left_out(cells, SCATTERED)
+    if stated == "tick" or (stated is None and blank is None and find_mark(cells, found)):
+        return _tick_box(cells, shared[0], found, findings)
+    commonest = {category.key for category in shared[:MAX_CATEGORIES]}
+    levels = tuple(category.spelling for category in found if category.key in commonest)
+    if blank is not None and blank not in levels:
+        levels = _with_blank(levels, blank)
+    if stated == "binary" and len(levels) > 2:
+        rarest = np.array([key == shared[-1].key for key in cells.keys])
+        finding = f"is one of {len(levels)} values in a binary column."
+        retype = Answer("it is a category", "type", "categorical")
+        raise cells.error(rarest, finding, *cells.as_gaps(rarest), retype)
+    column = Column(cells.name, "binary" if len(levels) == 2 else "categorical", levels)
+    return _feature(cells, column, column.kind)
 
 
-def _why_few_repeat(cells: Cells) -> str:
-    if 2 * cells.counts[matching(cells.text, _TWO_NUMBERS)].sum() > cells.counts.sum():
-        return "two numbers in a cell, as in 120/80; give each a column"
-    return f"{screening.IDENTIFIER} or {screening.FREE_TEXT}"
+def _with_blank(levels: tuple[str, ...], blank: str) -> tuple[str, ...]:
+    if (key := category_key(blank)) in level_positions(levels):
+        return levels
+    return (*levels, blank) if TRUTH.get(key) else (blank, *levels)
 
 
-def _suspect_codes(cells: Cells, column: Column, values: Values) -> list[str]:
-    """Notes on values such as -999 that stand far from the rest of their column."""
-    notes = []
-    for code in _USUAL_MISSING_CODES if column.kind == "numeric" else ():
-        if count := int(np.count_nonzero(values == code)):
-            others = values[(values != code) & ~np.isnan(values)]
-            if (others * np.sign(code) < abs(code) / 2).all():
-                notes.append(
-                    f'"{column.name}": {code} in {counted(count, "cell")} is read as a '
-                    f"measurement. If it marks a gap, use {cells.rules.wording.missing(str(code))}"
-                )
-    return notes
+def _tick_box(cells: Cells, mark: Category, found: list[Category], findings: Findings) -> Cells:
+    marks = [each for each in found if TRUTH.get(each.key) is not False and each.rows >= MIN_CELL]
+    if len(marks) != 1:
+        raise cells.table.error(f'"{cells.name}" is no tick box, which has one mark and blanks.')
+    levels = both_sides(marks[0].spelling)
+    if cells.entry.type is None and (question := doubt_about(cells, mark, found)):
+        findings.ask(question)
+    else:
+        text = f"its cells are {levels[1]} or blank, so a blank is read as {levels[0]}."
+        findings.note(cells.name, text, Answer("it means unknown", "type", "categorical"))
+    return _feature(cells, Column(cells.name, "binary", levels, ticked=True), "tick")
+
+
+def _feature(cells: Cells, column: Column, kind: str) -> Cells:
+    cells.entry = replace(cells.entry, role="feature", type=kind, column=column)
+    return cells

@@ -1,49 +1,54 @@
 """Reading the outcome, and deciding which of its two values is the positive one."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from cgain.schema import Flags, Values
 from cgain.tables.categories import find_categories, level_positions, read_levels
 from cgain.tables.cells import Cells
+from cgain.tables.plan.questions import Answer, OpenQuestions, Question
 from cgain.tables.text import TRUTH, category_key, looks_numeric
-from cgain.tables.wording import counted, excerpt
+from cgain.tables.wording import counted, listed
 
 FEW_EVENTS = 20
 
 
 def read_outcome(cells: Cells, positive: str | None) -> tuple[Values, tuple[str, str]]:
     """1, 0 or NaN for each row, and the spellings of the negative and the positive value."""
-    wording, found = cells.rules.wording, find_categories(cells)
-    found.sort(key=lambda category: -category.rows)
-    listed = ", ".join(f'"{excerpt(c.spelling)}"' for c in found[:5]) + ", …" * (len(found) > 5)
-    if len(found) < 2:
-        held = f"only the value {listed}" if found else "no values"
-        raise cells.table.error(f'the outcome "{cells.name}" has {held}. It needs two.')
-    if len(found) > 2:
-        third = np.isnan(read_levels(cells, (found[0].spelling, found[1].spelling))) & ~cells.gap
-        raise cells.error(
-            third,
-            f"is one of {len(found):,} outcome values ({listed}), and there must be two. Recode "
-            "them or, to leave out the rows with this one, use "
-            + wording.missing(f"{cells.name}={cells.first(third)}"),
-        )
-    levels = (found[0].spelling, found[1].spelling)
+    levels, questions = commonest_two(cells), []
+    if (others := np.isnan(read_levels(cells, levels)) & ~cells.gap).any():
+        count = len(find_categories(cells))
+        finding = f"is one of {count:,} outcome values, and there must be two. Recode them."
+        answers = [replace(a, when="such rows have no outcome") for a in cells.as_gaps(others)]
+        questions.append(cells.question(others, finding, *answers))
     if positive is None:
-        position = _evident_positive(levels)
-        cause = "it is not evident which is the positive one"
+        position, cause = evident_positive(levels), "it is not evident which is the positive one"
     else:
         position = level_positions(levels).get(category_key(positive))
         cause = f'"{positive}" is neither'
-    if position is None:
-        raise cells.table.error(
-            f'the outcome "{cells.name}" has the values {listed}, and {cause}. '
-            f"Name it, as in {wording.option('positive', levels[1])}"
-        )
+    if position is None and all(question.answers for question in questions):
+        questions.append(ask_for_positive(cells.name, levels, cause))
+    if position is None or questions:
+        raise OpenQuestions(cells.table.source, questions)
     ordered = (levels[1 - position], levels[position])
     return read_levels(cells, ordered)[cells.by_row], ordered
 
 
-def _evident_positive(levels: tuple[str, str]) -> int | None:
+def ask_for_positive(name: str, levels: tuple[str, str], cause: str) -> Question:
+    answers = (Answer(f'you want the risk of "{v}"', "positive", v) for v in reversed(levels))
+    return Question(name, f"is the outcome, with {listed(levels)}, and {cause}.", tuple(answers))
+
+
+def commonest_two(cells: Cells) -> tuple[str, str]:
+    found = sorted(find_categories(cells), key=lambda category: -category.rows)
+    if len(found) < 2:
+        held = f"only the value {listed([found[0].spelling])}" if found else "no values"
+        raise cells.table.error(f'the outcome "{cells.name}" has {held}. It needs two.')
+    return found[0].spelling, found[1].spelling
+
+
+def evident_positive(levels: tuple[str, str]) -> int | None:
     keys = [category_key(level) for level in levels]
     for position, key in enumerate(keys):
         other = keys[1 - position]
@@ -56,4 +61,4 @@ def _evident_positive(levels: tuple[str, str]) -> int | None:
 def scarcity_notes(outcome: Flags) -> list[str]:
     rarer = int(min(outcome.sum(), (~outcome).sum()))
     note = f"The rarer outcome is in only {counted(rarer, 'row')}: too few for risks to rely on."
-    return [note] * (rarer < FEW_EVENTS)
+    return [note] if rarer < FEW_EVENTS else []

@@ -1,29 +1,38 @@
 """Columns that are marked where something holds, and are otherwise left blank."""
 
-from cgain.schema import Column
-from cgain.tables.categories import both_sides, find_categories
+from cgain.schema import MIN_CELL
+from cgain.tables.categories import Category, both_sides
 from cgain.tables.cells import Cells
-from cgain.tables.text import looks_numeric
-from cgain.tables.wording import Wording
+from cgain.tables.plan.questions import Answer, Question
+from cgain.tables.text import TRUTH, looks_numeric
 
-FEWEST_BLANKS = 0.3  # with fewer, a column of one value is a constant with gaps
+_USUAL_BLANKS = 0.3  # with fewer, a column of one value may as well be a constant with gaps
 
 
-def as_tick_box(cells: Cells, column: Column) -> Column | None:
-    if cells.counts.sum() > (1 - FEWEST_BLANKS) * len(cells.by_row):
+def find_mark(cells: Cells, found: list[Category]) -> Category | None:
+    """The one value of a column that looks like a tick box. A few slips do not hide it."""
+    mark = max(found, key=lambda category: category.rows)
+    others = [category.rows for category in found if category is not mark]
+    if others and (max(others) >= MIN_CELL or sum(others) > mark.rows / 10):
         return None
-    if not cells.is_yes_or_no and len(column.levels) != 1:
+    if TRUTH.get(mark.key) is False or (looks_numeric(mark.key) and mark.key != "1"):
         return None
-    mark, *others = find_categories(cells)
-    if others or (looks_numeric(mark.key) and mark.key != "1"):  # the key of yes is 1, of no 0
-        return None
-    levels = both_sides(mark.spelling) if cells.is_yes_or_no else ("no", mark.spelling)
-    return Column(column.name, "binary", levels, ticked=True)
+    blanks = cells.blank[cells.by_row]
+    return mark if blanks.sum() >= min(MIN_CELL, _USUAL_BLANKS * len(blanks)) else None
 
 
-def tick_box_note(column: Column, wording: Wording) -> str:
-    blank, mark = column.levels
-    return (
-        f'"{column.name}": every cell is {mark} or blank, so a blank is read as {blank}. '
-        f"If it means unknown, use {wording.drop(column.name)}"
+def doubt_about(cells: Cells, mark: Category, found: list[Category]) -> Question | None:
+    """Blanks may be gaps if they are few, or if some cells say no."""
+    blank, marked = both_sides(mark.spelling)
+    share = cells.blank[cells.by_row].mean()
+    if share >= _USUAL_BLANKS and not any(TRUTH.get(each.key) is False for each in found):
+        return None
+    return Question(
+        cells.name,
+        f'is blank in {share:.0%} of the rows, and nearly all its other cells are "{marked}".',
+        (
+            Answer(f"a blank means {blank}", "blank", blank),
+            Answer("it means unknown", "type", "categorical"),
+        ),
+        safe=f"A blank is read as {blank}.",
     )

@@ -50,13 +50,6 @@ def test_a_column_filled_only_where_the_outcome_is_unknown_is_left_out(tmp_path)
     assert cohort.left_out == (("new", "no values"),)
 
 
-def test_dropped_columns_and_leaks_are_reported(tmp_path):
-    y = np.arange(40) % 2
-    cohort = read(tmp_path, {"a": y * 0.5, "b": y, "y": y}, drop=["b"])
-    assert cohort.left_out == (("b", "as asked"),)
-    assert '"a" is a likely leak' in cohort.notes[0]
-
-
 @pytest.mark.parametrize(
     ("name", "target", "shape", "positives"),
     [

@@ -23,9 +23,9 @@ ROWS = [
     ["47", "", "yes", "Nord", "1"],
     ["", "0.01", "no", "West", "0"],
     ["70", "1234.5", "", "Süd", "1"],
-] * 3
+] * 5
 NAN = np.nan
-VALUES = [[61, 1.5, 0, 1], [47, NAN, 1, 0], [NAN, 0.01, 0, 2], [70, 1234.5, NAN, 1]] * 3
+VALUES = [[61, 1.5, 0, 1], [47, NAN, 1, 0], [NAN, 0.01, 0, 2], [70, 1234.5, NAN, 1]] * 5
 
 
 def text(rows=None, *, cell=lambda value: value, **dialect):
@@ -54,8 +54,8 @@ def assert_is_the_table(cohort):
     assert [c.kind for c in cohort.schema] == ["numeric", "numeric", "binary", "categorical"]
     assert cohort.schema[3].levels == ("Nord", "Süd", "West")
     np.testing.assert_array_equal(cohort.values, VALUES)
-    assert cohort.outcome.tolist() == [False, True] * 6
-    assert cohort.steps[0][1] == 12
+    assert cohort.outcome.tolist() == [False, True] * 10
+    assert cohort.steps[0][1] == 20
 
 
 FORMS = {
@@ -166,8 +166,11 @@ def test_an_accent_far_down_a_cp1252_file(tmp_path):
 
 
 REFUSED = {
-    "stray word": (text().replace("47", "old", 1), 'row 3, column "âge".*--missing old.*--type'),
-    "units row": (text([HEADER, ["years", "", "", "", ""], *ROWS]), "row 2.*holds units"),
+    "stray word": (
+        text().replace("47", "old", 1),
+        'row 3, column "âge".*--missing .âge=old.*--type',
+    ),
+    "units row": (text([HEADER, ["years", "", "", "", "0"], *ROWS]), "row 2.*holds units"),
     "minus behind": (text().replace("47", "47-", 1), "row 3.*minus in front"),
     "ticked boxes": ('ph,drugs,died\n7.412,"1,2",0\n7.305,3,1\n', 'column "ph".*--decimal'),
     "huge cell": (text().replace("Nord", "x" * 200_000, 1), "row 3 cannot be read.*limit"),
@@ -182,12 +185,15 @@ REFUSED = {
     "third outcome": (text().replace("West,0", "West,2", 1), 'row 4, column "died".*died=2'),
     "one outcome": (text().replace(",1\n", ",0\n"), 'only the value "0"'),
     "outcome 1 and 2": (text().replace(",0\n", ",2\n"), "--positive"),
-    "infinity": (text().replace("47", "inf", 1), 'row 3, column "âge".*infinity.*--missing inf'),
+    "infinity": (
+        text().replace("47", "inf", 1),
+        'row 3, column "âge".*infinity.*--missing .âge=inf',
+    ),
     "overflow": (text().replace("47", "1e999", 1), "infinity"),
     "both marks": (text(delimiter=";").replace("1.5", "1,5", 1), "row 2.*one decimal mark"),
     "ambiguous": ("dose;died\n1.234;0\n2.500;1\n", 'row 2, column "dose".*--decimal'),
     "open quote": (text().replace("Nord", '"Nord', 1), "row 3 cannot be read"),
-    "totals": (text() + "534,,Total,,6\n", "row 14 holds totals"),
+    "totals": (text() + "890,,Total,,10\n", "row 22 holds totals"),
     "mistyped target": (text().replace("died", "dead"), 'no column "died". Did you mean "dead"'),
     "header only": (text([HEADER]), "no rows"),
     "empty": ("", "empty"),
@@ -198,7 +204,7 @@ REFUSED = {
 @pytest.mark.parametrize("case", REFUSED)
 def test_doubt_names_the_place_and_the_remedy(tmp_path, case):
     content, message = REFUSED[case]
-    with pytest.raises(InputError, match=f"a.csv: .*{message}"):
+    with pytest.raises(InputError, match=f"(?s)a.csv: .*{message}"):
         read(tmp_path / "a.csv", content)
 
 
@@ -237,12 +243,8 @@ def test_stated_missing_codes(tmp_path):
     [
         ("died\n" + "0\n" * (limits.MAX_ROWS + 1), "10,000,001 rows"),
         (("0," * limits.MAX_COLUMNS + "died\n") * 2, "10,001 columns"),
-        (
-            "code,died\n" + "".join(f"c{i % 1001}x,{i % 2}\n" for i in range(6006)),
-            "1,001 categories",
-        ),
     ],
-    ids=["rows", "columns", "categories"],
+    ids=["rows", "columns"],
 )
 def test_limits(tmp_path, content, message):
     with pytest.raises(InputError, match=f"{message}, and the limit is"):
@@ -299,10 +301,10 @@ def test_any_mixture_of_habits_reads_as_the_clean_file(
 
 
 @given(
-    notes=st.lists(st.text("a1 ,;|\t\n\"'\\é", max_size=12), min_size=12, max_size=12),
+    notes=st.lists(st.text("a1 ,;|\t\n\"'\\é", max_size=12), min_size=20, max_size=20),
     delimiter=st.sampled_from(",;\t"),
 )
-@example(notes=[" kept", "fever, "] * 6, delimiter=",")
+@example(notes=[" kept", "fever, "] * 10, delimiter=",")
 def test_free_text_never_shifts_a_cell(tmp_path_factory, notes, delimiter):
     rows = [[*row, note] for row, note in zip([HEADER, *ROWS], ["notes", *notes], strict=True)]
     path = tmp_path_factory.getbasetemp() / "notes.csv"

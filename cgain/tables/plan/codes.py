@@ -1,0 +1,72 @@
+"""Numbers that stand for a gap, such as 999 in a column of body-mass indices."""
+
+import re
+
+import numpy as np
+
+from cgain.schema import MIN_CELL, Indices, Values
+from cgain.tables.text import number_text
+
+# One digit repeated, with perhaps another at the end: 9, 88, 997, 99.9.
+_CODE = re.compile(r"-?([6-9]|([5-9])\2|([1-9])\3{2,}|9{2,}[5-8]|9+\.9+|9{2,}\.0*9+)|-[1-9]0*")
+_NEAR = 5  # the values that a spike is compared with
+
+
+def suspect_codes(values: Values, counts: Indices) -> list[float]:
+    """Of a column's distinct values, sorted, those that look like codes and stand apart."""
+    low = _outermost(values)
+    high = len(values) - _outermost(values[::-1])
+    for start, stop in ((low, high), (low, len(values)), (0, high)):
+        if 2 <= stop - start < len(values):
+            break
+    else:
+        return _spikes(values, counts)
+    below = _apart(-values[:stop][::-1], counts[:stop][::-1], start)
+    above = _apart(values[below:], counts[below:], len(values) - stop)
+    rest = slice(below, len(values) - above)
+    return [*values[:below], *_spikes(values[rest], counts[rest]), *values[rest.stop :]]
+
+
+def _outermost(values: Values) -> int:
+    """How many in a row, from the first, are written like codes."""
+    plain = (place for place, value in enumerate(values) if not _CODE.fullmatch(number_text(value)))
+    return next(plain, len(values))
+
+
+def _apart(values: Values, counts: Indices, most: int) -> int:
+    """How many of the last `most` values are cut off from those before them."""
+    for size in range(most, 0, -1):
+        rest, code, cells = values[:-size], values[-size], counts[-size:].sum()
+        if len(rest) < 2 or counts[:-size].sum() < 2 * MIN_CELL:
+            continue
+        step = code - rest[-1]
+        is_far = step >= max(np.ptp(rest), 3 * np.diff(rest[-_NEAR:]).min())
+        if is_far and (cells > 1 or abs(code) >= 99):
+            return size
+        near = rest[-_NEAR:]
+        is_detached = step >= 3 * np.diff(near).mean()
+        is_spike = cells >= max(MIN_CELL, 3 * counts[:-size][-_NEAR:].mean())
+        is_spike |= cells >= MIN_CELL and step >= 10 * np.diff(near).mean()
+        changes_sign = code > 0 >= rest[-1]  # the values are mirrored: the code alone is negative
+        if len(rest) > 10 and sum([is_detached, is_spike, changes_sign]) >= 2 and cells > 1:
+            return size
+    return 0
+
+
+def _spikes(values: Values, counts: Indices) -> list[float]:
+    """Codes in the midst of the range, such as 999 among creatine kinases."""
+    found, whole = [], values % 1 == 0  # whole numbers are commoner than their neighbours anyway
+    values, counts = values[whole], counts[whole]
+    for place in np.flatnonzero(counts >= 2 * MIN_CELL) if len(values) > 4 * _NEAR else ():
+        if re.fullmatch(r"-?([89])\1+", number_text(values[place])):
+            near = counts[max(place - _NEAR, 0) : place + _NEAR + 1]
+            if counts[place] >= 4 * np.sort(near)[-2]:
+                found.append(float(values[place]))
+    return found
+
+
+def has_spike_at_zero(values: Values, counts: Indices) -> bool:
+    """Zeros far below every other value, as where 0 is entered for a test that was not done."""
+    if len(values) <= 4 * _NEAR or values[0] != 0 or counts[0] < MIN_CELL:
+        return False
+    return bool(values[1] > (values[len(values) // 2] - values[1]) / 4)

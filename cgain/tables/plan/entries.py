@@ -1,0 +1,134 @@
+"""The column plan: one entry for each column, saying what it is for and how it is read."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, Self
+
+from cgain.errors import InputError, suggestion
+from cgain.schema import Column, Schema
+from cgain.tables.text import fold, tidy
+
+ROLES = ("feature", "outcome", "patient", "site", "time", "drop")
+NUMBER_TYPES = ("numeric", "percent")
+DATE_TYPES = ("day-first", "month-first")
+TYPES = (*NUMBER_TYPES, "binary", "categorical", "tick", *DATE_TYPES)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What is known of one column. What is None is left for the data to decide.
+
+    It holds no identifier's values, and no value that only a few patients share.
+    """
+
+    name: str
+    role: str | None = None
+    type: str | None = None
+    missing: tuple[str, ...] = ()  # further cells that mark a gap
+    values: tuple[str, ...] = ()  # cells that look like such marks, and are real
+    blank: str | None = None  # the value that a blank stands for; None is a gap
+    exact: bool | None = None  # whether case and trailing zeros tell categories apart
+    positive: str | None = None  # of the outcome
+    keep: bool = False  # the user vouches for it
+    score: bool = False  # an existing score to compare with
+    by: bool = False  # it defines subgroups
+    evidence: str = ""  # why it has its role
+    suspicion: str = ""  # why it may come from after the outcome
+    column: Column | None = None  # what was learnt of a feature
+
+    def __post_init__(self) -> None:
+        for key, stated, known in (("role", self.role, ROLES), ("type", self.type, TYPES)):
+            if stated is not None and stated not in known:
+                raise InputError(
+                    f'The {key} of "{self.name}" must be {", ".join(known[:-1])} or {known[-1]}, '
+                    f'not "{stated}".{suggestion(str(stated), known)}'
+                )
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How a table is read. Options and YAML give part of one, and the data gives the rest."""
+
+    entries: tuple[Entry, ...] = ()
+    format: int = 2  # in format 1, every gap in a tick box means no
+    file: dict[str, str] = field(default_factory=dict)  # a stated decimal, sheet or encoding
+
+    def __getitem__(self, name: str) -> Entry:
+        return {entry.name: entry for entry in self.entries}[name]
+
+    def named(self, role: str) -> tuple[str, ...]:
+        """The names of the columns that have this role."""
+        return tuple(entry.name for entry in self.entries if entry.role == role)
+
+    @cached_property
+    def schema(self) -> Schema:
+        """The features."""
+        return tuple(entry.column for entry in self.entries if entry.column)
+
+    @property
+    def left_out(self) -> tuple[tuple[str, str], ...]:
+        """Each column that is neither a feature nor the outcome, and why."""
+        others = (entry for entry in self.entries if entry.role not in ("feature", "outcome"))
+        return tuple((entry.name, entry.evidence) for entry in others)
+
+    @property
+    def vouched(self) -> tuple[tuple[str, str], ...]:
+        """Each suspected column that the user kept, and the evidence against it."""
+        return tuple((e.name, e.suspicion) for e in self.entries if e.suspicion and e.keep)
+
+    def to_json(self) -> dict[str, Any]:
+        """All that is needed to read another table in the same way."""
+        unstated = vars(Entry(""))
+        entries = [
+            {k: v for k, v in asdict(entry).items() if k == "name" or v != unstated[k]}
+            for entry in self.entries
+        ]
+        return {"format": self.format, "entries": entries}
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> Self:
+        """The plan that `to_json` described."""
+        entries = []
+        for stored in map(_tuples, record["entries"]):
+            if "column" in stored:
+                stored["column"] = Column(**_tuples(stored["column"]))
+            entries.append(Entry(**stored))
+        return cls(tuple(entries), record["format"])
+
+    @classmethod
+    def of(cls, schema: Schema) -> Self:
+        """For features that need no more said of them."""
+        return cls(tuple(map(_feature, schema)))
+
+    @classmethod
+    def from_format_1(
+        cls,
+        schema: Schema,
+        missing_codes: Sequence[str],
+        inputs: Iterable[str],
+        left_out: Iterable[tuple[str, str]],
+    ) -> Self:
+        """For a model of format 1, which kept these in the place of a plan."""
+        entries = {name: Entry(name, "drop", evidence=why) for name, why in left_out}
+        entries |= {c.name: _feature(c, _codes_for(c.name, missing_codes)) for c in schema}
+        places = {tidy(name): place for place, name in enumerate(inputs)}
+        return cls(tuple(sorted(entries.values(), key=lambda e: places.get(e.name, 0))), format=1)
+
+
+def _feature(column: Column, missing: tuple[str, ...] = ()) -> Entry:
+    kind = "tick" if column.ticked else column.kind
+    return Entry(column.name, "feature", kind, missing, column=column)
+
+
+def _codes_for(column: str, statements: Sequence[str]) -> tuple[str, ...]:
+    parts = (statement.rpartition("=") for statement in statements)
+    return tuple(
+        code if fold(name) == fold(column) else name + equals + code
+        for name, equals, code in parts
+        if fold(name) == fold(column) or not any(map(str.isalnum, name))
+    )
+
+
+def _tuples(record: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(v) if isinstance(v, list) else v for key, v in record.items()}

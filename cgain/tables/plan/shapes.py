@@ -1,0 +1,82 @@
+"""What a column's cells look like: measurements, codes, or lists."""
+
+import numpy as np
+
+from cgain.schema import Flags, Indices, Values
+from cgain.tables.cells import Cells
+from cgain.tables.numbers import matching
+
+MANY = 20  # distinct values, beyond which a column of codes is no longer a handful of groups
+
+_BOOKKEEPERS_NEGATIVE = r"^(\([\d.,]+\)|[\d.,]+-)$"
+_WITH_UNIT = r"^([$€£] ?[\d.,]+|[<>]?-?[\d.,]+ ?[^\d\s.,+-][^\d]{0,9})$"
+
+
+def is_mostly_words(cells: Cells) -> bool:
+    return bool(cells.is_word.any()) and cells.share(cells.is_word) > 0.5
+
+
+def has_leading_zeros(cells: Cells) -> bool:
+    """Codes are padded to one length; 07 among hours or ages is still a number."""
+    if cells.column.is_number or whole_numbers(cells) is None:
+        return False
+    text = cells.text.filter(~cells.gap)
+    return bool(matching(text, r"^0\d\d+$").any() and matching(text, r"^\d+$").all())
+
+
+def whole_numbers(cells: Cells) -> Values | None:
+    """The distinct values in order of appearance, if they are all whole numbers."""
+    numbers = cells.readings.likeliest(cells.decimal)[~cells.gap]
+    if not len(numbers) or not np.isfinite(numbers).all() or (numbers % 1).any():
+        return None
+    return numbers
+
+
+def digits_of_code(numbers: Values) -> int:
+    """How many digits they all have, or 0. A count that is rounded to tens is no code."""
+    low, high = (len(str(int(end))) for end in (numbers.min(), numbers.max()))
+    is_code = low == high and numbers.min() > 0 and np.mean(numbers % 10 == 0) < 0.5
+    return low if is_code else 0
+
+
+def is_too_distinct(numbers: Values, filled: int) -> bool:
+    """Measurements that lie this close together would often be equal, too."""
+    neighbours = np.count_nonzero(np.diff(np.sort(numbers)) == 1)
+    return bool(neighbours >= MANY - 1 and filled - len(numbers) < neighbours / 10)
+
+
+def usual_size(counts: Indices) -> int:
+    """Nine rows in ten share their value with no more rows than this."""
+    sizes = np.sort(counts)
+    return int(sizes[np.searchsorted(sizes.cumsum(), 0.9 * sizes.sum())])
+
+
+def with_units(cells: Cells) -> Flags | None:
+    """The cells such as 70 kg, if the column is mostly those."""
+    if np.count_nonzero(cells.is_word) <= MANY or not is_mostly_words(cells):
+        return None
+    flagged = matching(cells.text, _WITH_UNIT) & cells.is_word
+    return flagged if flagged.sum() > max(MANY, 0.9 * cells.is_word.sum()) else None
+
+
+def holds_numbers(cells: Cells) -> bool:
+    """Whether any words in the column are strays among numbers."""
+    if not cells.is_word.any():
+        return True
+    if cells.is_yes_or_no:
+        return False
+    plain = cells.readings.is_number & ~cells.readings.bound & ~cells.gap
+    negatives = matching(cells.text, _BOOKKEEPERS_NEGATIVE).sum()
+    most_values = plain.sum() + negatives >= max(5, cells.is_word.sum() - negatives)
+    return bool(cells.share(plain) >= 0.5 or most_values)
+
+
+def ticked_lists(cells: Cells) -> Flags | None:
+    """The cells such as 1,3, if every cell could list the ticked boxes of a form, in order."""
+    if cells.column.is_number or not (cells.readings.needs_comma.any() or cells.is_word.any()):
+        return None
+    if not (matching(cells.text, r"^[1-9]\d?(, ?[1-9]\d?)*$") | cells.gap).all():
+        return None
+    several = matching(cells.text, ",") & ~cells.gap
+    lists = (list(map(int, text.split(","))) for text in cells.text.filter(several).to_pylist())
+    return several if several.any() and all(each == sorted({*each}) for each in lists) else None
