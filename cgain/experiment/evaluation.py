@@ -22,7 +22,8 @@ from cgain.experiment.job import Job
 from cgain.methods.cross_fitting import cross_fit
 from cgain.methods.interface import Fit, Risks, Task
 from cgain.metrics import fold_scores
-from cgain.store.run import Grouping, Plan, Predictions, Run
+from cgain.schema import Grouping
+from cgain.store.run import Plan, Predictions, Run
 from cgain.training.context import Context
 
 LIBRARIES = ("cgain", "torch", "pytorch-lightning", "numpy", "scikit-learn", "imbalanced-learn")
@@ -45,8 +46,8 @@ def evaluate(job: Job, plan: Plan, cohort: Cohort, seeds: range, context: Contex
     stored = {name: shuffled(part, cohort) for name, part in predictions.items()}
     tested = np.concatenate([fold.test.rows for fold in folds])[stored["test"][1]]
 
-    def of_tested(grouping: Any) -> Grouping:
-        return Grouping(grouping.name, grouping.labels, grouping.codes[tested])
+    def of_tested(grouping: Grouping) -> Grouping:
+        return replace(grouping, codes=grouping.codes[tested])
 
     return Run(
         plan=plan,

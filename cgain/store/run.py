@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from cgain.schema import Flags, Indices, Values
+from cgain.schema import Flags, Grouping, Indices, Values
 
 
 def key_of(settings: dict[str, Any]) -> str:
@@ -35,15 +35,6 @@ class Predictions:
     fold: Indices  # (rows,)
     patient: Indices  # (rows,) an arbitrary number, equal for the rows of one patient
     risk: NDArray[np.float64]  # (seeds, rows)
-
-
-@dataclass(frozen=True, eq=False)
-class Grouping:
-    """A column that sorts rows into groups, such as hospitals."""
-
-    name: str
-    labels: tuple[str, ...]
-    codes: Indices  # each row's position in `labels`; -1 for a gap
 
 
 @dataclass(frozen=True, eq=False)

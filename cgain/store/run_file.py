@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from cgain.errors import InputError
+from cgain.schema import Grouping
 from cgain.sealed import json_array, seal, unseal
-from cgain.store.run import Grouping, Plan, Predictions, Run
+from cgain.store.run import Plan, Predictions, Run
 
 FORMAT = 2
 

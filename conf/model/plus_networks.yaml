@@ -1,3 +1,3 @@
-_target_: cgain.methods.plus.method.ClassifierGAINPlusMethod
+defaults: [classifier_gain_plus]
 splines: false
 trees: false

@@ -5,10 +5,9 @@ import numpy as np
 from cgain.data.cohort import Cohort
 from cgain.data.splitting.splits import assign_folds
 from cgain.errors import InputError
-from cgain.schema import Indices
+from cgain.schema import MIN_CELL, Indices
 
 MOST_SITE_FOLDS = 10
-FEWEST_OF_A_CLASS = 5  # patients, for a site to be a fold of its own
 LATER_SHARE = 0.3
 
 
@@ -27,7 +26,7 @@ def split_by_site(cohort: Cohort, patients: Indices, folds: int) -> list[tuple[I
             f'holding out sites takes two values of "{cohort.site.name}" with both outcomes, and '
             f"there are {np.count_nonzero(rarer)}. Leave the site out to use random folds."
         )
-    large = np.flatnonzero(rarer >= FEWEST_OF_A_CLASS)
+    large = np.flatnonzero(rarer >= MIN_CELL)
     if 2 <= len(large) <= max(folds, MOST_SITE_FOLDS):
         fold_of = _fold_for_each(large, np.bincount(site, cohort.outcome), np.bincount(site))[site]
     else:
