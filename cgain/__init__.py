@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         ClassifierGAIN,
         ClassifierGAINPlus,
         GAINImputer,
+        PlusImputer,
         load,
     )
 
@@ -20,6 +21,7 @@ __all__ = [
     "ClassifierGAINPlus",
     "DataWarning",
     "GAINImputer",
+    "PlusImputer",
     "load",
 ]
 

@@ -21,7 +21,6 @@ from cgain.data.splitting.masks import check_missing
 from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.errors import InputError, require
 from cgain.experiment.job import Job
-from cgain.methods.interface import Method
 from cgain.methods.registry import METHODS, UPPER_BOUND
 
 GROUPS = ("data", "model")
@@ -166,18 +165,17 @@ def compose_data(data: DataSettings, overrides: list[str]) -> DataSettings:
     return data
 
 
-def compose_method(
-    name: str, overrides: list[str], config_dir: Path | None = None
-) -> tuple[Method, str]:
-    """One method with the defaults for users' tables, and its accelerator."""
+def compose_fit(name: str, overrides: list[str], config_dir: Path | None = None) -> Job:
+    """The job of one method, with the defaults for users' tables."""
+    known = ("model.", "data.", "split.inner_folds=", "trainer.accelerator=")
     for override in overrides:
-        if not override.lstrip("+").startswith(("model.", "data.", "trainer.accelerator=")):
+        if not override.lstrip("+").startswith(known):
             raise InputError(
                 f'"{override}" has no effect on one model. Its settings are model.NAME=VALUE, '
-                "data.NAME=VALUE and trainer.accelerator."
+                "data.NAME=VALUE, split.inner_folds and trainer.accelerator."
             )
     (job,) = compose_sweep(["data=table", f"model={name}", *overrides], False, config_dir).jobs
-    return job.method, job.accelerator
+    return job
 
 
 def _points(axes: Axes) -> list[dict[str, Any]]:

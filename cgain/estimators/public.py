@@ -9,6 +9,7 @@ from cgain.estimators.base import TableClassifier, TableEstimator, estimator
 from cgain.estimators.inputs import as_frame
 from cgain.methods.paper.classifier_gain import ClassifierGAINMethod
 from cgain.methods.paper.gain import GAINImputerMethod
+from cgain.methods.plus.generator.method import PlusImputerMethod
 from cgain.methods.plus.method import ClassifierGAINPlusMethod
 from cgain.methods.registry import DEFAULT
 from cgain.saved.model_file import load_model
@@ -78,20 +79,8 @@ class Classifier(TableClassifier):
     method: str = DEFAULT
 
 
-@estimator
-class GAINImputer(TableEstimator):
-    """GAIN alone: it fills the gaps in new rows, and needs no outcome.
-
-    Examples
-    --------
-    >>> filled = GAINImputer(epochs=5).fit_transform(X)
-
-    Parameters
-    ----------
-    {shared parameters}
-    """
-
-    method = GAINImputerMethod.name
+class TableImputer(TableEstimator):
+    """An estimator that needs no outcome."""
 
     def fit(self, X: Any, y: Any = None, groups: Any = None) -> Self:
         """Learn from a DataFrame or an array X, with gaps. y is ignored.
@@ -105,8 +94,43 @@ class GAINImputer(TableEstimator):
         return self
 
 
+@estimator
+class GAINImputer(TableImputer):
+    """GAIN alone: it fills the gaps in new rows, and needs no outcome.
+
+    Examples
+    --------
+    >>> filled = GAINImputer(epochs=5).fit_transform(X)
+
+    Parameters
+    ----------
+    {shared parameters}
+    """
+
+    method = GAINImputerMethod.name
+
+
+@estimator
+class PlusImputer(TableImputer):
+    """Plus's generator alone: it fills gaps, or draws them with `sample`, and needs no outcome.
+
+    It has no settings, so `epochs`, `batch_size` and `learning_rates` do nothing.
+
+    Examples
+    --------
+    >>> filled = PlusImputer(random_state=0).fit(X).sample(X, draws=20)[0]
+
+    Parameters
+    ----------
+    {shared parameters}
+    """
+
+    method = PlusImputerMethod.name
+
+
 def load(path: str | PathLike[str]) -> Any:
     """The fitted estimator in a file that `save` or `cgain fit` wrote. It runs on the CPU."""
     saved = load_model(Path(path))
-    own = {kind.method: kind() for kind in (ClassifierGAIN, ClassifierGAINPlus, GAINImputer)}
+    kinds = ClassifierGAIN, ClassifierGAINPlus, GAINImputer, PlusImputer
+    own = {kind.method: kind() for kind in kinds}
     return own.get(saved.method, Classifier(method=saved.method))._restore(saved)

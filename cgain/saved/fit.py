@@ -1,7 +1,7 @@
 """Fitting one model to a cohort, for `cgain fit` and the estimators alike."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -9,8 +9,8 @@ from cgain.data.cohort import Cohort
 from cgain.data.splitting.fold import Part
 from cgain.data.splitting.splits import hold_out
 from cgain.errors import InputError
-from cgain.methods.cross_fitting import holding_out
-from cgain.methods.interface import Task
+from cgain.methods.cross_fitting import cross_fit, holding_out
+from cgain.methods.interface import SavableModel, Task
 from cgain.methods.registry import METHODS
 from cgain.saved.model import Label, Outcome, SavedModel
 from cgain.saved.profile import Profile
@@ -30,16 +30,19 @@ def check_savable(method: Any, name: str) -> None:
         raise InputError(f"{name} cannot be saved. These methods can: {', '.join(savable)}.")
 
 
-def fit_model(method: Any, cohort: Cohort, seed: int, context: Context) -> SavedModel:
+def fit_model(
+    method: Any, cohort: Cohort, seed: int, context: Context, inner_folds: int = 0
+) -> SavedModel:
     """Train by the sweep's own path, choosing on a tenth of the patients."""
     task = _split_rows(cohort, seed)
     if method.gives_risk and not len(task.development.rows):
         raise InputError("There are too few patients: training needs at least two of one outcome.")
+    ((fit,),) = cross_fit(method, [task], [seed], context, inner_folds if method.gives_risk else 0)
     return SavedModel(
         method=method.name,
         settings=asdict(method),
         seed=seed,
-        model=method.fit([task], [seed], context)[0][0].model,
+        model=cast(SavableModel, fit.model),
         plan=cohort.plan,
         profile=Profile.of(cohort),
         outcome=Outcome(cohort.target, *_labels(cohort)) if method.gives_risk else None,

@@ -12,6 +12,7 @@ from safetensors.numpy import save
 
 from cgain.atomic import write_atomically
 from cgain.errors import InputError
+from cgain.methods.cross_fitting import CrossFittedModel
 from cgain.methods.registry import METHODS
 from cgain.saved import format_1
 from cgain.saved.model import Outcome, Recalibration, SavedModel
@@ -66,11 +67,17 @@ def load_model(path: Path) -> SavedModel:
     if method is None or method.saved_as is None:
         raise InputError(f'{path}: this cgain has no method "{record["method"]}". Upgrade cgain.')
     plan = Plan.from_json(record["plan"])
+    kind, state = resolve_name(method.saved_as), (plan.schema, record["model"], arrays)
+    model: Any = (
+        CrossFittedModel.restore(kind, *state)
+        if "cross_fitted" in record["model"]
+        else kind.restore(*state)
+    )
     return SavedModel(
         method=record["method"],
         settings=record["settings"],
         seed=record["seed"],
-        model=resolve_name(method.saved_as).restore(plan.schema, record["model"], arrays),
+        model=model,
         plan=plan,
         profile=Profile.from_json(record["profile"]),
         recalibrations=tuple(Recalibration(**line) for line in record["recalibrations"]),

@@ -6,7 +6,7 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 from cgain.config import CONF
-from cgain.config.compose import compose_method, compose_sweep
+from cgain.config.compose import compose_fit, compose_sweep
 from cgain.data.cohort import Cohort, Grouping
 from cgain.data.digest import data_hash
 from cgain.data.settings import DataSettings
@@ -135,9 +135,9 @@ def test_several_values_need_multirun():
 
 
 def test_one_model_refuses_the_settings_of_a_sweep():
-    assert compose_method("gain", ["model.learning_rates=0.01"])[0].learning_rates == [0.01]
+    assert compose_fit("gain", ["model.learning_rates=0.01"]).method.learning_rates == [0.01]
     with pytest.raises(InputError, match="no effect"):
-        compose_method("gain", ["missing.rate=0.2"])
+        compose_fit("gain", ["missing.rate=0.2"])
 
 
 def test_a_users_yaml_adds_a_scikit_learn_classifier(tmp_path):

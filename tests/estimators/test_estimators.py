@@ -14,7 +14,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from cgain import Classifier, ClassifierGAIN, ClassifierGAINPlus, GAINImputer
+from cgain import Classifier, ClassifierGAIN, ClassifierGAINPlus, GAINImputer, PlusImputer
 from cgain.errors import InputError
 
 QUICK = {"epochs": 1, "learning_rates": [0.01], "random_state": 0}
@@ -25,6 +25,7 @@ QUICK = {"epochs": 1, "learning_rates": [0.01], "random_state": 0}
         ClassifierGAIN(**QUICK | {"epochs": 4}),
         ClassifierGAINPlus(**QUICK | {"epochs": 4}),
         GAINImputer(**QUICK),
+        PlusImputer(random_state=0),
     ]
 )
 def test_scikit_learns_contract(estimator, check):
@@ -175,7 +176,9 @@ def test_a_masked_cell_is_a_gap():
     assert 10 <= GAINImputer(**QUICK).fit_transform(X)[1, 0] <= 30
 
 
-@pytest.mark.parametrize("kind", [Classifier, ClassifierGAIN, ClassifierGAINPlus, GAINImputer])
+@pytest.mark.parametrize(
+    "kind", [Classifier, ClassifierGAIN, ClassifierGAINPlus, GAINImputer, PlusImputer]
+)
 def test_help_explains_every_parameter_with_an_example_that_runs(kind, patients):
     assert all(f"\n{name} : " in kind.__doc__ for name in kind().get_params())
     names = {"X": patients[0][:60], "y": patients[1][:60], kind.__name__: kind}

@@ -1,9 +1,13 @@
+import shlex
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import expit
 
+import cgain
+from cgain.cli.main import exit_status
 from cgain.data.cohort import Cohort
 from cgain.data.splitting.protocols import make_folds
 from cgain.data.splitting.settings import MissingSettings, SplitSettings
@@ -60,3 +64,16 @@ def test_risks_are_calibrated():
 def test_blended_rows_never_judge():
     _, method, _ = fitted("knn_smote")
     assert all((task.development.rows >= 0).all() for task in method.tasks)
+
+
+def test_fit_saves_the_ensemble_that_compare_scored(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(300, 3)), columns=list("abc"))
+    X.assign(y=rng.random(300) < expit(2 * X["a"])).to_csv("in.csv", index=False)
+    quick = ["model=simple", "split.folds=1", "model.epochs=3"]
+    assert exit_status(["compare", "in.csv", "--target", "y", "--out", "c", *quick]) == 0
+    assert exit_status([*shlex.split(capsys.readouterr().out.splitlines()[-1])[1:], quick[-1]]) == 0
+    model = cgain.load("model.cgain")
+    assert len(model.saved_.model.members) == 3
+    assert np.corrcoef(model.predict_proba(X)[:, 1], X["a"])[0, 1] > 0.7

@@ -56,7 +56,7 @@ def predict(saved, tmp_path):
         words = [saved, tmp_path / "new.csv", "--out", tmp_path / "out.csv", *options]
         if status := exit_status(["predict", *map(str, words)]):
             return status
-        return pd.read_csv(tmp_path / "out.csv", converters={"caution": str})
+        return pd.read_csv(tmp_path / "out.csv", dtype={"caution": str}).fillna({"caution": ""})
 
     return run
 

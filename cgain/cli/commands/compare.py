@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         default=[],
         metavar="KEY=VALUE",
-        help="settings, such as seeds=1, model=boosting,logistic or missing.rate=0,0.2",
+        help="settings, such as seeds=3, model=boosting,logistic or missing.rate=0,0.2",
     )
     parser.epilog = "example: cgain compare patients.xlsx --target died --id mrn --out comparison"
 
@@ -74,7 +74,10 @@ def _advice(outcome: "Outcome", config_dir: Path | None) -> list[str]:
     else:
         lead = f"`cgain fit` cannot save {verdict.labels[0]}. The best that it can is {best[1]}:"
     own = ["--config-dir", str(config_dir)] if config_dir else []
-    words = [*_fit_words(jobs[best[0]].data), *own, "--model", best[0], "--out", "model.cgain"]
+    job = jobs[best[0]]
+    words = [*_fit_words(job.data), *own, "--model", best[0], "--out", "model.cgain"]
+    if job.split.inner_folds and not job.method.cross_fits:  # the model that was scored
+        words.append(f"split.inner_folds={job.split.inner_folds}")
     return [verdict.headline, lead, f"  {shell_command(words)}"]
 
 

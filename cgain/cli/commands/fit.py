@@ -61,11 +61,12 @@ def run(arguments: argparse.Namespace) -> int:
     check_output_file(out, *input_files(data))
     if out.exists() and out.stat().st_size and not is_model_file(out):
         raise InputError(f"{out}: it exists and is not a saved model. Give another --out.")
-    method, accelerator = _choose_method(arguments, names_an_outcome(data))
+    method, accelerator, inner_folds = _choose_method(arguments, names_an_outcome(data))
     cohort = read_table_cohort(data, COMMAND, needs_outcome=method.gives_risk)
     print(overview(cohort), flush=True)
     with _progress_bar(f"Training {method.label}") as progress:
-        saved = fit_model(method, cohort, seed, Context(accelerator, progress=progress))
+        context = Context(accelerator, progress=progress)
+        saved = fit_model(method, cohort, seed, context, inner_folds)
     save_model(saved, out)
     uses = {"predict": "risks.csv"} if method.gives_risk else {}
     uses |= {"impute": "filled.csv"} if saved.model.impute(cohort.values[:1]) is not None else {}
@@ -75,9 +76,9 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _choose_method(arguments: argparse.Namespace, has_outcome: bool) -> tuple["Method", str]:
-    """The method, and its accelerator."""
-    from cgain.config.compose import compose_method
+def _choose_method(arguments: argparse.Namespace, has_outcome: bool) -> tuple["Method", str, int]:
+    """The method, its accelerator and its inner folds."""
+    from cgain.config.compose import compose_fit
     from cgain.methods.plus.generator.method import PlusImputerMethod
     from cgain.methods.registry import DEFAULT
     from cgain.saved.fit import check_savable
@@ -90,10 +91,10 @@ def _choose_method(arguments: argparse.Namespace, has_outcome: bool) -> tuple["M
     if name == PlusImputerMethod.name:
         if own := [word for word in overrides if word.lstrip("+").startswith("model.")]:
             raise InputError(f'"{own[0]}" has no effect on {name}, which has no settings.')
-        return PlusImputerMethod(), "cpu"
-    method, accelerator = compose_method(name, overrides, arguments.config_dir)
-    check_savable(method, name)
-    return method, accelerator
+        return PlusImputerMethod(), "cpu", 0
+    job = compose_fit(name, overrides, arguments.config_dir)
+    check_savable(job.method, name)
+    return job.method, job.accelerator, job.split.inner_folds
 
 
 @contextmanager

@@ -139,8 +139,6 @@ def _check_settings(protocol: str, split: SplitSettings) -> None:
         )
     if split.folds < 1:
         raise InputError(f"split.folds must be 1 (a single split) or more, not {split.folds}.")
-    if split.inner_folds not in (0, *range(2, 21)):
-        raise InputError(f"split.inner_folds must be 0, or from 2 to 20, not {split.inner_folds}.")
     if not 0 <= split.seed < 2**32:
         raise InputError(f"split.seed must be from 0 to {2**32 - 1}, not {split.seed}.")
     if not 2 <= split.septic <= MOST_SEPTIC:

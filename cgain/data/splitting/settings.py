@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from cgain.errors import require
+
 
 @dataclass
 class SplitSettings:
@@ -12,6 +14,10 @@ class SplitSettings:
     # point to this many.
     septic: int = 1029
     inner_folds: int = 0  # with some, every method is an ensemble that is calibrated out of fold
+
+    def __post_init__(self) -> None:
+        usable = self.inner_folds in (0, *range(2, 21))
+        require(usable, "inner_folds", self.inner_folds, "0, or from 2 to 20")
 
 
 @dataclass
