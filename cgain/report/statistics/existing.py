@@ -15,7 +15,7 @@ from cgain.report.statistics.measures import (
     rarer_outcome,
     select,
 )
-from cgain.schema import Flags, Indices, Values
+from cgain.schema import MIN_CELL, Flags, Indices, Values
 from cgain.store.run import Predictions
 
 
@@ -90,4 +90,6 @@ def matching_cut_off(score: Values, alerts: float) -> float:
     """The cut-off, to four figures, that alerts on most nearly this share of the rows."""
     levels, counts = np.unique(score, return_counts=True)
     nearest = np.abs(counts[::-1].cumsum()[::-1] / len(score) - alerts).argmin()
-    return float(f"{levels[nearest]:.4g}")
+    tail = min(MIN_CELL / len(score), 0.5)  # the most extreme values are single patients'
+    least, most = np.quantile(score, [tail, 1 - tail], method="nearest")
+    return float(f"{levels[nearest].clip(least, most):.4g}")

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from cgain.data.splitting.splits import patients_by_class
-from cgain.data.summary.bins import MIN_CELL
 from cgain.report.statistics.bootstrap import Estimate, resample
-from cgain.schema import Flags, Indices
+from cgain.schema import MIN_CELL, Flags, Indices
 from cgain.store.run import Predictions
 
 Z = 1.959964  # standard errors in half a 95% interval

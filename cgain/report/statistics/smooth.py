@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from cgain.data.summary.bins import MIN_CELL
 from cgain.metrics import log_odds, logistic_regression
 from cgain.report.statistics.measures import Z, rarer_outcome
-from cgain.schema import Values
+from cgain.schema import MIN_CELL, Values
 from cgain.store.run import Predictions
 
 # Harrell's quantiles for the knots, by the fewest events that they need. Two knots give a line.

@@ -5,10 +5,9 @@ from itertools import groupby, product
 
 import numpy as np
 
-from cgain.data.summary.bins import MIN_CELL
 from cgain.metrics import log_odds, ratio
 from cgain.report.statistics.measures import Interval, Measures, Z
-from cgain.schema import Values
+from cgain.schema import MIN_CELL, Values
 from cgain.store.run import Predictions
 
 ROUND_THRESHOLDS = np.array([1, 2, 5, 10, 20, 50, *range(100, 1000, 100), 950, 980]) / 1000

@@ -25,7 +25,10 @@ def cell(metric: str, estimate: Interval | None) -> str:
     """Such as "71.1 (68.0, 74.2)"."""
     measure = MEASURES[metric]
     if isinstance(estimate, Bounded):
-        return f"{measure.write(estimate.least)} to {measure.write(estimate.most)}†"
+        least, most, low, high = map(
+            measure.write, (estimate.least, estimate.most, estimate.low, estimate.high)
+        )
+        return f"{least}–{most}† ({low}, {high})"
     if estimate is None or math.isnan(estimate.value):
         return "–"
     if math.isnan(estimate.low):
@@ -34,8 +37,8 @@ def cell(metric: str, estimate: Interval | None) -> str:
 
 
 def threshold_table(found: Mapping[float, Mapping[str, Measures]], stub: str = "") -> TextTable:
-    """From `at_threshold`, by threshold and then by label. With no `stub`, labels are left out."""
-    shown = [*SHARES, "net_benefit"]
+    """From `at_threshold`, by threshold and then by label. With no `stub`, there is one."""
+    shown = [*SHARES] if stub else [*SHARES, "net_benefit"]  # the page has no room for both
     rows = [
         Row(
             [
@@ -47,11 +50,10 @@ def threshold_table(found: Mapping[float, Mapping[str, Measures]], stub: str = "
         for threshold, labelled in found.items()
         for place, (label, measures) in enumerate(labelled.items())
     ]
-    notes = [
-        f"An alert is a risk at or above the threshold. {INTERVALS} Net benefit is the true "
-        "alerts less the false ones, each false one weighted by the threshold's odds."
-    ]
-    if any(text.endswith("†") for row in rows for text in row.cells):
+    notes = [f"An alert is a risk at or above the threshold. {INTERVALS}"]
+    if not stub:
+        notes.append("Net benefit is true alerts less false ones weighted by the threshold's odds.")
+    if any("†" in text for row in rows for text in row.cells):
         notes.append("† The exact value would give away a count of 1 to 4 patients.")
     stubs = ["Threshold", stub] if stub else ["Threshold"]
     columns = headings(*stubs, *(MEASURES[metric].heading for metric in shown))
@@ -65,7 +67,8 @@ def score_table(pairs: Mapping[str, Paired], score: Score, stub: str = "") -> Te
         for place, metric in enumerate(paired.difference if stub else paired.score):
             sides = paired.model, paired.score, paired.difference
             cells = [MEASURES[metric].heading, *(cell(metric, side.get(metric)) for side in sides)]
-            rows.append(Row(["" if place else label, *cells] if stub else cells, opens=not place))
+            opens = not place and len(paired.difference) > 1
+            rows.append(Row(["" if place else label, *cells] if stub else cells, opens=opens))
     stubs = [stub, "Measure"] if stub else ["Measure"]
     columns = headings(*stubs, "Model", score.name, "Model less score")
     notes = [

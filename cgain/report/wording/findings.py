@@ -73,6 +73,9 @@ def score_sentence(paired: Paired, score: Score, model: str = "The model") -> st
         f'{model} ranks patients {verdict} than "{score.name}"{way}: an AUROC of {ours}% against '
         f"{theirs}%, a difference of {in_words('auroc', difference, ' points')}."
     )
+    if (brier := paired.difference.get("brier")) and (brier.low > 0 or brier.high < 0):
+        accuracy = "worse" if brier.value > 0 else "better"
+        text += f" Its Brier score, which counts calibration too, is {accuracy}."
     if not score.known.all():
         text += f" That is for the {paired.rows:,} rows of {len(score.known):,} with the score."
     return text

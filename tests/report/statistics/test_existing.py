@@ -37,3 +37,4 @@ def test_a_flag_is_no_risk_and_a_score_of_one_outcome_has_no_pair():
 
 def test_the_cut_off_matches_the_share_of_alerts():
     assert matching_cut_off(np.repeat([1.0, 2, 3, 4], [50, 25, 15, 10]), 0.22) == 3
+    assert matching_cut_off(np.r_[16, np.repeat([40.0, 70], 20)], 1) == 40

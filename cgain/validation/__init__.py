@@ -1,0 +1,1 @@
+"""A saved model on other labelled patients: how well it does, and adapting it to them."""

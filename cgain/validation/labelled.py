@@ -1,0 +1,84 @@
+"""What a table says of its rows besides the features: outcome, patient, scores and subgroups."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from cgain.data.cohort import Grouping
+from cgain.data.sources import roles
+from cgain.saved.model import Outcome, SavedModel
+from cgain.schema import Indices, Values
+from cgain.tables.categories import find_categories, level_positions
+from cgain.tables.cells import Cells
+from cgain.tables.plan.entries import Entry
+from cgain.tables.plan.options import Options
+from cgain.tables.plan.outcome import ask_for_positive, commonest_two, read_outcome
+from cgain.tables.plan.questions import Answer, OpenQuestions, Question
+from cgain.tables.table import Table
+from cgain.tables.text import category_key
+
+MODEL = "model"  # its name among the predictors
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    """Each array has a value for each row of the table."""
+
+    source: str
+    event: str  # in words, such as '"died" is "yes"'
+    outcome: Values  # 1, 0 or NaN
+    opposite: bool  # the model gives the chance of the other outcome
+    patient: Indices | None
+    scores: Mapping[str, Values]
+    subgroups: Sequence[Grouping]
+
+
+def read_labelled(saved: SavedModel, table: Table, target: str, options: Options) -> Labelled:
+    """A column that the model has met is read as it was then. Both outcomes must occur."""
+    assert saved.outcome is not None
+    known = {column: e for e in saved.plan.entries for column in table.matches(e.name)}
+    labels = table.find(target)
+    scores = dict.fromkeys(map(table.find, options.score))
+    subgroups = dict.fromkeys(map(table.find, options.by))
+    if labels in (*scores, *subgroups) or (labels in known and known[labels].column):
+        raise table.error(f'"{labels.name}" is the outcome, and can have no other role.')
+    if any(column.name == MODEL for column in scores):
+        raise table.error(f'a score cannot be named "{MODEL}", as the model is. Rename it.')
+    cells = {
+        column: roles.cells_of(table, column.name, options, known.get(column))
+        for column in (labels, *scores, *subgroups)
+    }
+    outcome, positive, opposite = _read_outcome(cells[labels], saved.outcome, options.positive)
+    # These columns' values repeat by their nature, so none of them is taken for an identifier.
+    taken = [Entry(c.name, "site") for c in cells if c not in known or known[c].role == "drop"]
+    plan = replace(saved.plan, entries=(*saved.plan.entries, *taken))
+    return Labelled(
+        table.source,
+        f'"{labels.name}" is "{positive}"',
+        outcome,
+        opposite,
+        roles.read_patients(table, plan, outcome, options.id),
+        {column.name: roles.score_of(cells[column]) for column in scores},
+        [roles.subgroups_of(cells[column], None) for column in subgroups],
+    )
+
+
+def _read_outcome(cells: Cells, learnt: Outcome, stated: str | None) -> tuple[Values, str, bool]:
+    """Each row's outcome, the event's spelling, and whether the model predicts the other value."""
+    labels = str(learnt.negative), str(learnt.positive)
+    places, found = level_positions(labels), find_categories(cells)
+    place = None if stated is None else places.get(category_key(stated))
+    if not learnt.stated and place is None:
+        question = ask_for_positive(cells.name, labels, "the model was not told the event")
+        raise OpenQuestions(cells.table.source, [question])
+    if len(found) < 2:
+        held = f'is only ever "{found[0].spelling}"' if found else "is blank in every row"
+        raise cells.table.error(
+            f'the outcome "{cells.name}" {held}. Patients with each outcome are needed.'
+        )
+    if stated is None and sum(category.key in places for category in found) < 2:
+        rarer_first = commonest_two(cells)[::-1]
+        answers = (Answer(f'"{s}" stands for "{labels[1]}"', "positive", s) for s in rarer_first)
+        finding = f'is not spelt as the model learnt the outcome: "{labels[0]}" or "{labels[1]}".'
+        raise OpenQuestions(cells.table.source, [Question(cells.name, finding, tuple(answers))])
+    outcome, (_, positive) = read_outcome(cells, labels[1] if stated is None else stated)
+    return outcome, positive, not learnt.stated and place == 0

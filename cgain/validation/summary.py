@@ -1,0 +1,131 @@
+"""What a validation found, in plain words."""
+
+import math
+
+from cgain.report.statistics.groups import Group
+from cgain.report.statistics.measures import rarer_outcome
+from cgain.report.statistics.pooling import pool
+from cgain.report.wording.findings import (
+    benefit_sentence,
+    calibration_sentence,
+    in_words,
+    miscalibration,
+    score_sentence,
+)
+from cgain.report.wording.measures import MEASURES
+from cgain.report.wording.phrases import counted, listed
+from cgain.validation.assessment import Assessment, Part
+from cgain.validation.shift import shift_sentences
+
+ENOUGH_EVENTS = 100  # the usual least for a validation; Riley's criteria mostly ask for more
+SEEN = {
+    "training": "These are the patients that the model was trained on, so this is no validation",
+    "recalibration": "The model was recalibrated on these patients, so its calibration is untested",
+}
+
+
+def headline(found: Assessment) -> str:
+    """The verdict, in one sentence."""
+    measures, seen = found.overall.group.measures, found.sample.seen
+    if seen:
+        return f"{SEEN[seen]}."
+    auroc = measures["auroc"]
+    ranks = f"an AUROC of {MEASURES['auroc'].write(auroc.value)}%"
+    verdict = f"The model has {ranks} on these patients"
+    if auroc.high < 0.5:
+        verdict = f"The model ranks these patients the wrong way round, with {ranks}"
+    elif auroc.low <= 0.5:
+        verdict = f"The model does not clearly beat chance on these patients, with {ranks}"
+    elif faults := miscalibration(measures):
+        verdict += f", and its risks are {listed(faults)}"
+    if rarer_outcome(found.sample.predictions) < ENOUGH_EVENTS:
+        return f"There are too few events for a firm judgement. {verdict}."
+    return f"{verdict}."
+
+
+def paragraphs(found: Assessment) -> list[str]:
+    """The findings behind the verdict."""
+    sample, overall = found.sample, found.overall
+    measures = overall.group.measures
+    scores = (
+        score_sentence(overall.pairs[score.name], score)
+        if score.name in overall.pairs
+        else f'Too few patients of one outcome have "{score.name}" to compare with it.'
+        for score in sample.scores
+    )
+    texts = [
+        f"{_who(found)} The AUROC is {in_words('auroc', measures['auroc'], '%')}.",
+        f"{calibration_sentence(measures)} {benefit_sentence(sample.predictions)}",
+        *scores,
+        *(_subgroups(name, parts) for name, parts in found.subgroups.items()),
+    ]
+    if sample.seen != "training":
+        texts += [shift_sentences(found.shifts, sample), _enough(found)]
+    return list(filter(None, [*texts, _advice(found)]))
+
+
+def _who(found: Assessment) -> str:
+    sample, everyone = found.sample, found.overall.group
+    who = counted(len(found.patients), "patient")
+    if everyone.rows > len(found.patients):
+        who = f"{everyone.rows:,} rows from {who}"
+    text = (
+        f"Of {who}, {everyone.events:,} ({everyone.events / everyone.rows:.1%}) had the outcome "
+        f"({sample.event}), and the mean risk was {sample.predictions.risk.mean():.1%}."
+    )
+    if sample.simulated:
+        return f"The model learnt from simulated data, so this is no clinical evidence. {text}"
+    return text
+
+
+def _subgroups(name: str, parts: list[Part]) -> str:
+    if len(parts) < 2:
+        return f'"{name}" does not divide these patients into groups that are large enough to show.'
+    aspects = {"auroc": "the AUROC", "observed_over_expected": "observed over expected"}
+    pooled = {m: pool(m, [part.group.measures[m] for part in parts]) for m in aspects}
+    if not any(pooled.values()):
+        return f'The groups of "{name}" have too few events to be compared.'
+    differing = [
+        aspects[metric] + _extremes(metric, [part.group for part in parts])
+        for metric, each in pooled.items()
+        if each and each.differ
+    ]
+    if differing:
+        return f'The groups of "{name}" differ by more than chance in {" and in ".join(differing)}.'
+    return f'The groups of "{name}" do not clearly differ in {" or in ".join(aspects.values())}.'
+
+
+def _extremes(metric: str, groups: list[Group]) -> str:
+    """By the ends of their intervals, so that a small group's luck does not make it the best."""
+    measured = [(group.measures[metric], group.label) for group in groups]
+    measured = [(each, label) for each, label in measured if each.error > 0]
+    ends = min(measured, key=lambda m: m[0].high), max(measured, key=lambda m: m[0].low)
+    first, second = (f'{MEASURES[metric].write(each.value)} in "{label}"' for each, label in ends)
+    return f" (such as {first} and {second})"
+
+
+def _enough(found: Assessment) -> str:
+    patients, rarer = len(found.patients), rarer_outcome(found.sample.predictions)
+    text = ""
+    if rarer < ENOUGH_EVENTS:
+        text = (
+            f"The rarer outcome is in only {counted(rarer, 'patient')}, and a validation needs at "
+            f"least {ENOUGH_EVENTS}. "
+        )
+    met = sum(patients >= needed for needed in found.needs.values())
+    if met == len(found.needs):
+        return f"{text}The sample meets Riley's three criteria for a precise validation."
+    most = max(needed for needed in found.needs.values() if math.isfinite(needed))
+    further = f"; they ask for {most:,} patients" if most > patients else ""
+    return f"{text}The sample meets {met} of Riley's 3 criteria for a precise validation{further}."
+
+
+def _advice(found: Assessment) -> str:
+    measures, seen = found.overall.group.measures, found.sample.seen
+    if seen == "training":
+        return "A model flatters its own patients. Validate it on some from another time or place."
+    if measures["auroc"].high < 0.5:
+        return "Check that the outcome is coded as it was in training."
+    if not seen and measures["auroc"].low > 0.5 and miscalibration(measures):
+        return "Recalibrating the model would adapt its risks to patients like these."
+    return ""
