@@ -21,6 +21,7 @@ from cgain.experiment.anonymous import blurred, shuffled
 from cgain.experiment.job import Job
 from cgain.methods.cross_fitting import cross_fit
 from cgain.methods.interface import Fit, Risks, Task
+from cgain.methods.plus.generator.model import Generator
 from cgain.metrics import fold_scores
 from cgain.schema import Grouping
 from cgain.store.run import Plan, Predictions, Run
@@ -55,7 +56,10 @@ def evaluate(job: Job, plan: Plan, cohort: Cohort, seeds: range, context: Contex
         scores=[_scores(predictions, index) for index in range(len(seeds))],
         chosen=[[fit.chosen for fit in per_fold] for per_fold in by_seed],
         cohort=describe_cohort(cohort, protocol_steps(cohort, job.protocol, folds)),
-        imputations=[_imputations(job, cohort, folds, per_fold) for per_fold in by_seed],
+        imputations=[
+            _imputations(job, cohort, folds, per_fold, seed)
+            for seed, per_fold in zip(seeds, by_seed, strict=True)
+        ],
         versions={"python": platform.python_version()} | {n: version(n) for n in LIBRARIES},
         seconds=time.perf_counter() - started,
         made=datetime.now(UTC).isoformat(timespec="seconds"),
@@ -124,14 +128,17 @@ def _scores(predictions: dict[str, Predictions], seed: int) -> dict[str, float]:
 
 
 def _imputations(
-    job: Job, cohort: Cohort, folds: list[Fold], fits: Sequence[Fit]
+    job: Job, cohort: Cohort, folds: list[Fold], fits: Sequence[Fit], seed: int
 ) -> dict[str, Any] | None:
-    imputed = []
+    imputed, drawn = [], []
     for fold, fit in zip(folds, fits, strict=True):
         if (filled := fit.model.impute(fold.test.values)) is None:
             return None
         imputed.append(filled)
-    summary = describe_imputations(cohort, folds, imputed)
+        generator = getattr(fit.model, "generator", None)
+        if isinstance(generator, Generator):  # it is never told the test outcomes
+            drawn.append(generator.sample(fold.test.values, 1, seed, independent=True)[0])
+    summary = describe_imputations(cohort, folds, imputed, drawn or None)
     if job.keep_patients:
         summary["patients"] = describe_patients(cohort, folds, imputed, job.keep_patients)
         summary["patients_asked"] = job.keep_patients

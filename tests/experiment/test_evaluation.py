@@ -71,3 +71,13 @@ def test_torchs_lack_of_memory_is_named():
         torch.empty(2**60, dtype=torch.uint8)
     assert explain(raised.value).startswith("out of memory")
     assert explain(torch.OutOfMemoryError("CUDA out of memory.")).startswith("out of memory")
+
+
+def test_a_generators_draws_are_summarised_beside_its_fills():
+    noise = np.random.default_rng(1).normal(size=(400, 1))
+    cohort = replace(COHORT, schema=(Column("x"), Column("noise")), values=np.hstack([X, noise]))
+    small = ["model.epochs=1", "model.members=2", "split.folds=2", "missing.rate=0.4"]
+    summary = stored(cohort, "model=classifier_gain_plus", *small).imputations[0]
+    shares = [np.sum(summary["features"]["noise"][kind], axis=0) for kind in ("imputed", "drawn")]
+    filled, drawn = (np.repeat(np.arange(len(each)), each).std() for each in shares)
+    assert drawn > 3 * filled  # the best guess of noise is its mean
