@@ -102,7 +102,9 @@ def _imputation(cohort, rate, keep):
     generator = np.random.default_rng(0)
     values = np.where(generator.random(cohort.values.shape) < rate, np.nan, cohort.values)
     guesses = generator.normal(10, 1, values.shape)
-    guesses[:, -1] = guesses[:, -1] > 10
+    for index, column in enumerate(cohort.schema):
+        if column.levels:
+            guesses[:, index] = generator.integers(len(column.levels), size=len(values))
     rows = np.arange(len(values))
     part = Part(values, cohort.values, cohort.outcome, rows, rows)
     filled = (

@@ -6,9 +6,8 @@ import numpy as np
 
 from cgain.data.cohort import Cohort
 from cgain.data.summary.records import BinsSummary, Histograms
-from cgain.schema import Column, Flags, Indices, Values
+from cgain.schema import MIN_CELL, Column, Flags, Indices, Values
 
-MIN_CELL = 5  # no count of fewer patients is kept
 MIN_SAMPLE = 4 * MIN_CELL  # so that a whole cell lies beyond each quartile
 MAX_LEVELS = 12
 OTHER = "(other)"
@@ -35,7 +34,8 @@ class NumericBins:
     def thousandths(self, values: Values) -> list[int] | None:
         # The nudge keeps 0.3, which is 2.999… widths of 0.1, in the bin that starts at 0.3.
         position = np.clip((values - self.start) / self.width + 1e-6, 0, self.count - 1)
-        return _thousandths(spread_sparse(np.bincount(position.astype(int), minlength=self.count)))
+        counts = np.bincount(position.astype(int), minlength=self.count)
+        return _thousandths(spread_sparse(counts), len(values))
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,7 @@ class LevelBins:
 
     def thousandths(self, values: Values) -> list[int] | None:
         counts = np.bincount(self.bin_of_level[values.astype(int)], minlength=len(self.labels))
-        return _thousandths(np.where(counts < MIN_CELL, 0, counts))
+        return _thousandths(np.where(counts < MIN_CELL, 0, counts), len(values))
 
 
 Bins = NumericBins | LevelBins
@@ -118,8 +118,11 @@ def spread_sparse(counts: Indices) -> Values:
     return spread
 
 
-def _thousandths(counts: Values) -> list[int] | None:
-    return np.rint(1000 * counts / counts.sum()).astype(int).tolist() if counts.any() else None
+def _thousandths(counts: Values, total: int) -> list[int] | None:
+    """None if most of the `total` was withheld: what is left would give the wrong shape."""
+    if 2 * counts.sum() <= total:
+        return None
+    return np.rint(1000 * counts / counts.sum()).astype(int).tolist()
 
 
 def _numeric_bins(observed: Values, smaller_class: int) -> NumericBins:

@@ -7,7 +7,7 @@ import numpy as np
 from cgain.data.cohort import Cohort
 from cgain.data.summary import bins
 from cgain.data.summary.records import CohortSummary, FeatureSummary, GapsSummary, LevelSummary
-from cgain.schema import Column, Flags, Indices, Values
+from cgain.schema import MIN_CELL, Column, Flags, Indices, Values
 
 MAX_PATTERNS = 12
 
@@ -27,6 +27,8 @@ def describe_cohort(cohort: Cohort, extra_steps: list[tuple[str, int]]) -> dict[
         "steps": [(step, int(kept)) for step, kept in (*cohort.steps, *extra_steps)],
         "likely_leaks": list(cohort.likely_leaks),
         "left_out": dict(cohort.left_out),
+        "vouched": dict(cohort.vouched),
+        "strongest": {name: round(value, 3) for name, value in cohort.strongest.items()},
         "parameters": sum(max(len(column.levels) - 1, 1) for column in cohort.schema),
         "rows": len(cohort.outcome),
         "patients": len(rows if cohort.groups is None else np.unique(cohort.groups)),
@@ -62,7 +64,7 @@ def _describe_feature(column: Column, values: Values, outcome: Flags) -> Feature
 
 
 def _share(flags: Flags) -> float | None:
-    return round(float(flags.mean()), 3) if len(flags) >= bins.MIN_CELL else None
+    return round(float(flags.mean()), 3) if len(flags) >= MIN_CELL else None
 
 
 def _quartiles(values: Values) -> list[float] | None:
@@ -95,6 +97,6 @@ def _describe_gaps(gaps: Flags) -> GapsSummary:
         "patterns": [
             {"missing": np.flatnonzero(gaps[example[i]]).tolist(), "patients": int(patients[i])}
             for i in np.argsort(-patients, kind="stable")[:MAX_PATTERNS]
-            if patients[i] >= bins.MIN_CELL
+            if patients[i] >= MIN_CELL
         ],
     }

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from cgain.report.comparison.evidence import Evidence, Lead, Ranking
 from cgain.report.comparison.study import Study
-from cgain.report.comparison.tables.columns import suspected
 from cgain.report.statistics.bootstrap import Estimate
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import SIMULATED, counted, listed, percent
+from cgain.report.wording.phrases import listed, percent
 
 _points = MEASURES["auroc"].write
 
@@ -41,15 +40,6 @@ def verdict(evidence: Evidence) -> Verdict:
     return Verdict(models, labels, clear, real, f"{headline}.")
 
 
-def population(study: Study) -> str:
-    cohort, events = study.cohort, study.cohort["described"][2]
-    return (
-        f"Of {counted(cohort['patients'], 'patient')}, {events:,} "
-        f"({events / cohort['patients']:.1%}) had the outcome, {cohort['target']} = "
-        f"{cohort['positive']}. There were {counted(len(cohort['features']), 'predictor')}."
-    )
-
-
 def discrimination(evidence: Evidence) -> list[str]:
     """The paragraphs that bear the verdict out."""
     study, ranking = evidence.study, evidence.main
@@ -71,7 +61,11 @@ def _where(study: Study) -> str:
     if study.site:
         return f"At sites held out of training, averaged over {study.folds} folds"
     if study.time:
-        return "On patients later than those of training"
+        tested = study.any_run.predictions["test"].outcome
+        return (
+            f"Trained on earlier patients, and tested on the {len(tested):,} rows from "
+            f"{study.time} = {study.any_run.tested_from} on"
+        )
     if "unseen" in study.parts:
         return "On unseen real patients"
     return "On the test rows" if study.folds == 1 else f"By {study.folds}-fold cross-validation"
@@ -85,7 +79,7 @@ def _headline(ranking: Ranking) -> str:
         return f"No clear winner. {leader} had the highest AUROC, but its lead may be noise"
     lead = f"{_points(ranking.leads[0].value)} points of AUROC"
     if ranking.leads[0].beyond_seeds is None:
-        return f"{leader} did best, by {lead}"
+        return f"{leader} did best in this run, by {lead}"
     return f"{leader} did best, by {lead}, which is more than noise"
 
 
@@ -156,31 +150,6 @@ def _leak(evidence: Evidence, unseen: Ranking) -> str:
         f"{_with_interval(unseen.estimates[leader])} on unseen real patients. The split serves "
         f"only to compare with the paper.{ranked}"
     )
-
-
-def caveats(study: Study, ranking: Ranking) -> str:
-    sentences = [f"{SIMULATED} Nothing here is clinical evidence."] if study.simulated else []
-    if suspects := [f'"{name}"' for name in suspected(study)]:
-        sentences.append(
-            f"These scores may rest on a leak: {listed(suspects)} seemed to come from after the "
-            "outcome, and stayed in."
-        )
-    if strongest := [f'"{name}"' for name in study.cohort.get("strongest", {})][:3]:
-        sentences.append(
-            f"The strongest predictors alone: {listed(strongest)}. No check finds every leak, so "
-            "be sure that each is known when the prediction would be made."
-        )
-    if study.superseded:
-        sentences.insert(0, "These runs are on earlier data, or an earlier reading of its columns.")
-    if study.unfinished:
-        sentences.append(f"{counted(len(study.unfinished), 'run')} did not finish.")
-    if absent := [arm.label for arm in study.arms if arm not in ranking.estimates]:
-        sentences.append(f"The answer leaves out {listed(absent)}.")
-    if skipped := [percent(rate) for rate in study.rates if rate and rate not in ranking.rates]:
-        sentences.append(
-            f"The answer leaves out {listed(skipped)} hidden, which some methods lack."
-        )
-    return " ".join(sentences)
 
 
 def _with_interval(estimate: Estimate | Lead, unit: str = "%") -> str:

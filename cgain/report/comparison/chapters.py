@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from cgain.report.comparison.answer import caveats, discrimination, population, verdict
+from cgain.report.comparison.answer import discrimination, verdict
+from cgain.report.comparison.caveats import caveats, population, warnings
 from cgain.report.comparison.clinical import sample_size, threshold_tables, usefulness
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.figures.blending import blending_figure
 from cgain.report.comparison.figures.clinical import curves_figure
 from cgain.report.comparison.figures.densities import densities_figure, error_figure
 from cgain.report.comparison.figures.gaps import gaps_figure
-from cgain.report.comparison.figures.scores import gains_figure, leak_figure, scores_figure
+from cgain.report.comparison.figures.leak import leak_figure
+from cgain.report.comparison.figures.scores import gains_figure, scores_figure
 from cgain.report.comparison.gains import gains_table
 from cgain.report.comparison.groups import against_existing, by_site, by_subgroup
 from cgain.report.comparison.imputations import error_table, summaries
@@ -81,6 +83,7 @@ def write_chapter(
         ],
     }
     paragraphs = [
+        warnings(study),
         population(study),
         *discrimination(evidence),
         usefulness(evidence),

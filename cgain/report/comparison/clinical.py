@@ -14,6 +14,9 @@ from cgain.report.wording.phrases import counted, percent
 
 
 def usefulness(evidence: Evidence) -> str:
+    """Nothing for a model that may be noise, which can look well calibrated."""
+    if not evidence.beats_chance:
+        return ""
     leader, study = evidence.main.leader, evidence.study
     held = evidence.predictions(leader)
     estimates, events = (
@@ -21,10 +24,9 @@ def usefulness(evidence: Evidence) -> str:
         rarer_outcome(held),
     )
     measures = {name: interval_of(estimate, events) for name, estimate in estimates.items()}
-    return (
-        f"For {leader.label}{study.hiding(study.focus)}: {_lower(calibration_sentence(measures))} "
-        f"{benefit_sentence(held)}"
-    )
+    together = " over all sites together" if study.site else ""
+    sentence, benefit = _lower(calibration_sentence(measures)), benefit_sentence(held)
+    return f"For {leader.label}{study.hiding(study.focus)}{together}, {sentence} {benefit}"
 
 
 def threshold_tables(evidence: Evidence) -> list[TextTable]:

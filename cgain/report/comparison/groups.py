@@ -1,10 +1,10 @@
 """The methods at each held-out site, within subgroups, and against existing scores."""
 
-import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from cgain.data.summary.bins import MIN_SAMPLE, OTHER
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.figures.style import study_picture
 from cgain.report.comparison.study import Arm, Study
@@ -13,7 +13,7 @@ from cgain.report.rendering.page import Item, Paragraph
 from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.statistics.existing import against_score, read_score
 from cgain.report.statistics.groups import Group, measure_groups
-from cgain.report.statistics.measures import Interval, Measures, measure
+from cgain.report.statistics.measures import Measures, measure
 from cgain.report.statistics.pooling import Pooled, pool
 from cgain.report.wording.clinical_tables import (
     GROUP_MEASURES,
@@ -63,7 +63,7 @@ def by_site(evidence: Evidence) -> Findings:
         ),
         _pooled_table(study, pooled) if len(pooled) > 1 else None,
     ]
-    return Findings([_site_sentence(leader, groups[leader], pooled[leader].get("auroc"))], items)
+    return Findings(_site_sentences(leader, groups[leader], pooled[leader]), items)
 
 
 def by_subgroup(evidence: Evidence) -> Findings:
@@ -81,11 +81,9 @@ def by_subgroup(evidence: Evidence) -> Findings:
         notes = [*table.notes, FOLDS_POOLED if study.folds > 1 else ""]
         found.items.append(study.table(replace(table, name=name, title=title, notes=notes)))
         found.items.append(study_picture(forest(groups, overall), study, name, title, FOREST))
-        if spread := pool("auroc", [group.measures["auroc"] for group in groups]):
-            how = "more" if spread.differ else "no more"
-            found.sentences.append(
-                f'By "{column.name}", its AUROC runs {_range(groups)}: {how} than chance explains.'
-            )
+        if len(groups) > 1:
+            spread = f'By "{column.name}", the AUROC ran {_range(groups)}: {_differ(groups)}.'
+            found.sentences.append(spread)
     return found
 
 
@@ -121,23 +119,37 @@ def _pooled(groups: list[Group]) -> Measures:
     return {metric: each for metric, each in pooled.items() if each}
 
 
-def _range(groups: list[Group]) -> str:
-    aurocs = [group.measures["auroc"].value for group in groups]
-    low, high = map(MEASURES["auroc"].write, (np.nanmin(aurocs), np.nanmax(aurocs)))
-    return f"from {low}% to {high}%"
+def _range(groups: list[Group], metric: str = "auroc") -> str:
+    named = [group for group in groups if group.label != OTHER]
+    values = [group.measures[metric].value for group in (named if len(named) > 1 else groups)]
+    low, high = map(MEASURES[metric].write, (np.nanmin(values), np.nanmax(values)))
+    return f"from {low} to {high}"
 
 
-def _site_sentence(leader: Arm, groups: list[Group], auroc: Interval | None) -> str:
-    if not isinstance(auroc, Pooled):
-        return "Too few sites have enough events for a pooled estimate."
-    text = (
-        f"Site by site, the AUROC of {leader.label} ran {_range(groups)}. Pooled, it was "
-        f"{in_words('auroc', auroc, '%')}."
-    )
-    if math.isnan(auroc.spread[0]):
-        return f"{text} Two sites cannot say what to expect at a third."
-    low, high = map(MEASURES["auroc"].write, auroc.spread)
-    return f"{text} At a further site, expect {low}% to {high}% (95% prediction interval)."
+def _differ(groups: list[Group]) -> str:
+    judged = [g.measures["auroc"] for g in groups if min(g.events, g.rows - g.events) >= MIN_SAMPLE]
+    if not (pooled := pool("auroc", judged)):  # a handful of events gives too small an error
+        return "there are too few events to say whether that is chance"
+    return f"the groups differ by {'more' if pooled.differ else 'no more'} than chance explains"
+
+
+def _site_sentences(leader: Arm, groups: list[Group], pooled: Measures) -> list[str]:
+    """Calibration too: one site's risks may be too high and another's too low, and cancel."""
+    auroc, ratio = pooled.get("auroc"), pooled.get("observed_over_expected")
+    if not isinstance(auroc, Pooled) or not isinstance(ratio, Pooled):
+        return ["Too few sites have enough events for a pooled estimate."]
+    further = "Two sites cannot say what to expect at a third."
+    if auroc.sites > 2:
+        further = (
+            f"At a further site, expect an AUROC of {spread_cell('auroc', auroc)} and a ratio of "
+            f"{spread_cell('observed_over_expected', ratio)} (95% prediction intervals)."
+        )
+    return [
+        f"Site by site, the AUROC of {leader.label} ran {_range(groups)}, and observed over "
+        f"expected {_range(groups, 'observed_over_expected')}.",
+        f"The pooled AUROC was {in_words('auroc', auroc, '%')}.",
+        further,
+    ]
 
 
 def _pooled_table(study: Study, pooled: dict[Arm, Measures]) -> TextTable:

@@ -31,20 +31,15 @@ def sort_into_studies(contents: Contents) -> list[Study]:
         for key, plan in zip(sorted(groups), leaders, strict=True)
     ]
     _mark_versions(studies, contents.latest)
-    return sorted(studies, key=_place)
 
+    def place(study: Study) -> tuple[Any, ...]:
+        """The paper's studies in its order; of a user's, the one that was run last comes first."""
+        data = study.data == "simulated", study.data, study.superseded
+        protocol = study.protocol != "paper", study.protocol, study.mechanism
+        earlier = not study.follows_paper and not study.keys & contents.latest
+        return data, protocol, earlier, -len(study.runs)
 
-def _place(study: Study) -> tuple[Any, ...]:
-    simulated, paper = study.data == "simulated", study.protocol == "paper"
-    return (
-        simulated,
-        study.data,
-        study.superseded,
-        not paper,
-        study.protocol,
-        study.mechanism,
-        -len(study.runs),
-    )
+    return sorted(studies, key=place)
 
 
 def _mark_versions(studies: list[Study], latest: frozenset[str]) -> None:

@@ -87,7 +87,11 @@ class Study:
         if any(self.rates):
             parts.append(self.mechanism.upper())
         said = ("split.site", "split.time", "data_hash")
-        parts += [setting(key, value) for key, value in self.variant.items() if key not in said]
+        parts += [
+            setting(key, value)
+            for key, value in self.variant.items()
+            if key not in said and value is not None
+        ]
         return ", ".join(filter(None, [*parts, self.version]))
 
     @property

@@ -103,8 +103,8 @@ def label_rows(axes: Axes, labels: list[str]) -> None:
     axes.tick_params(axis="y", length=0)
 
 
-def wrapped(text: str) -> str:
-    return textwrap.fill(one_line(text), 30)
+def wrapped(text: str, width: int = 30) -> str:
+    return textwrap.fill(one_line(text), width)
 
 
 def to_picture(

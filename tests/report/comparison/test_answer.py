@@ -1,4 +1,5 @@
-from cgain.report.comparison.answer import caveats, discrimination, verdict
+from cgain.report.comparison.answer import discrimination, verdict
+from cgain.report.comparison.caveats import caveats
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.sorting import sort_into_studies
 from cgain.store.run import Contents, Unfinished

@@ -1,5 +1,7 @@
 """Discrimination, calibration and net benefit in one figure."""
 
+import numpy as np
+
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.figures.style import method_legend, method_style
 from cgain.report.rendering.canvas import canvas, to_picture
@@ -16,7 +18,7 @@ def curves_figure(evidence: Evidence, part: str) -> Picture:
         (runs[arm].predictions[part], method_style(study, arm, marker=""))
         for arm in evidence.main.estimates
     ]
-    prevalence = series[0][0].outcome.mean()
+    outcome, fold = series[0][0].outcome, series[0][0].fold
     figure, panels = canvas(6.3, 3, 2, height_ratios=[4, 4, 1])
     roc, precision, calibration, decision, risks, spare = panels
     spare.remove()
@@ -27,7 +29,7 @@ def curves_figure(evidence: Evidence, part: str) -> Picture:
     roc.plot([0, 1], [0, 1], **GUIDE)
     roc.set(title="ROC", xlabel="1 − specificity", ylabel="Sensitivity")
     roc.set(xlim=(0, 1), ylim=(0, 1.01))
-    precision.axhline(prevalence, **GUIDE)
+    precision.axhline(np.mean([outcome[fold == each].mean() for each in np.unique(fold)]), **GUIDE)
     precision.set(title="Precision-recall", xlabel="Recall", ylabel="Precision", xlim=(0, 1))
     precision.set_ylim(bottom=0)
     reach = draw_calibration(calibration, [(smooth_calibration(held), s) for held, s in series])
@@ -37,7 +39,7 @@ def curves_figure(evidence: Evidence, part: str) -> Picture:
         "Thin grey lines mark chance, perfect calibration and treating no one. The "
         "calibration curves are splines; the 95% band and the histogram of risks are those of "
         f"{leader.label}. A model helps at thresholds where its net benefit is above both treating "
-        f"everyone and no one. The prevalence is {prevalence:.1%}."
+        f"everyone and no one. The prevalence is {outcome.mean():.1%}."
     )
     if leak := study.leak_note(part):
         caption += f" {leak}"

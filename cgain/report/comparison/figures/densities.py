@@ -5,7 +5,6 @@ from typing import Literal
 
 import numpy as np
 
-from cgain.data.summary.bins import MIN_CELL
 from cgain.report.comparison.figures.ridges import draw_ridge, label_features, outcome_legend
 from cgain.report.comparison.figures.style import method_legend, method_style, study_picture
 from cgain.report.comparison.imputations import (
@@ -26,6 +25,7 @@ from cgain.report.rendering.canvas import (
     wrapped,
 )
 from cgain.report.rendering.page import Picture
+from cgain.schema import MIN_CELL
 from cgain.store.run import Run
 
 MOST_ERRORS = 40

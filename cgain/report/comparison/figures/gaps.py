@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from cgain.data.summary.bins import MIN_CELL
 from cgain.report.comparison.figures.style import study_picture
 from cgain.report.comparison.imputations import by_most_gaps
 from cgain.report.comparison.study import Study
@@ -16,6 +15,7 @@ from cgain.report.rendering.canvas import (
     short,
 )
 from cgain.report.rendering.page import Picture
+from cgain.schema import MIN_CELL
 
 MOST_FEATURES = 40
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from string import ascii_uppercase
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -54,9 +55,10 @@ def label_features(figure: Figure, panels: list[Axes], features: list[FeatureSum
         axes.tick_params(axis="y", length=0)
         below = [f"{share:.1%} missing in the cohort" for share in feature["missing"][:1] if share]
         if "labels" in feature.get("bins", {}):
-            ticks = [short(level, 100 // columns) for level in shown_levels(feature)]
+            ticks = [short(level, 200 // columns) for level in shown_levels(feature)]
             if len(ticks) * (max(map(len, ticks)) + 1) > 90 // columns:
-                below += map("{}: {}".format, ascii_uppercase, ticks)
+                for letter, level in zip(ascii_uppercase, ticks, strict=False):
+                    below += wrap(f"{letter}: {level}", 96 // columns, subsequent_indent="    ")
                 ticks = list(ascii_uppercase[: len(ticks)])
             axes.set_xticks(range(len(ticks)), ticks)
         axes.set_xlabel("\n".join(below), color=GREY, size=7, loc="left", multialignment="left")

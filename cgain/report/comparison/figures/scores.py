@@ -1,4 +1,4 @@
-"""Scores against the missing rate, the gain over baselines, and the paper protocol's leak."""
+"""Scores against the missing rate, and the gain over baselines."""
 
 import math
 
@@ -16,7 +16,6 @@ from cgain.report.rendering.canvas import (
     canvas,
     label_rows,
     legend_entry,
-    panel_grid,
     wrapped,
 )
 from cgain.report.rendering.page import Picture
@@ -96,38 +95,6 @@ def gains_figure(study: Study) -> Picture | None:
     return study_picture(figure, study, "gains", title, caption, legend)
 
 
-def leak_figure(evidence: Evidence) -> Picture | None:
-    study = evidence.study
-    if "unseen" not in study.parts:
-        return None
-    arms = [arm for arm in study.arms if study.runs_of(arm)]
-    figure, panels = panel_grid(len(arms), 2.5, columns=4, sharex=True, sharey=True)
-    styles: dict[str, Style] = {
-        "test": {"color": "#D55E00", "marker": "o", "linestyle": "--", "markerfacecolor": "white"},
-        "unseen": {"color": "#0072B2", "marker": "s", "linestyle": "-"},
-    }
-    for axes, arm in zip(panels, arms, strict=True):
-        for part, style in styles.items():
-            hidden, estimates = _series(evidence, arm, "auroc", part)
-            low, high = 100 * np.transpose([estimate.interval for estimate in estimates])
-            axes.vlines(hidden, low, high, color=style["color"], linewidth=0.8)
-            axes.plot(hidden, [100 * estimate.value for estimate in estimates], **style)
-        axes.set(title=wrapped(arm.label), xlabel=RATE_AXIS)
-        axes.grid(axis="y")
-    for axes in panels[::4]:
-        axes.set_ylabel(MEASURES["auroc"].heading)
-    legend = [
-        legend_entry("The paper's test split (SMOTE before the split)", **styles["test"]),
-        legend_entry("Unseen real patients", **styles["unseen"]),
-    ]
-    caption = (
-        "The same trained models, scored on the protocol's own test split and on real patients set "
-        "aside before KNN and SMOTE. AUROC does not depend on prevalence, so balancing the classes "
-        "does not itself explain a gap. Bars are 95% intervals over patients."
-    )
-    return study_picture(figure, study, "leak", "the leak", caption, legend)
-
-
 def _against_rate(evidence: Evidence, leak: str) -> Picture:
     study = evidence.study
     arms = [arm for arm in study.arms if study.runs_of(arm)]
@@ -138,7 +105,7 @@ def _against_rate(evidence: Evidence, leak: str) -> Picture:
     for axes, metric in zip(panels, PAPER if study.follows_paper else CLINICAL, strict=True):
         scale = MEASURES[metric].scale
         for place, arm in enumerate(arms):
-            hidden, estimates = _series(evidence, arm, metric, "test", above=first)
+            hidden, estimates = by_rate(evidence, arm, metric, "test", above=first)
             hidden += nudge * (place - (len(arms) - 1) / 2)
             style = method_style(study, arm)
             low, high = scale * np.reshape([e.interval for e in estimates], (-1, 2)).T
@@ -165,7 +132,7 @@ def _against_rate(evidence: Evidence, leak: str) -> Picture:
     )
 
 
-def _series(
+def by_rate(
     evidence: Evidence, arm: Arm, metric: str, part: str, above: float = -1
 ) -> tuple[np.ndarray, list[Estimate]]:
     """An unfinished run is NaN, which leaves a break in the line."""

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from cgain.data.summary.bins import MIN_CELL, MIN_SAMPLE
+from cgain.data.summary.bins import MIN_SAMPLE
 from cgain.data.summary.records import CohortSummary, FeatureSummary, LevelSummary
 from cgain.report.comparison.study import Study
 from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.wording.phrases import number
+from cgain.schema import MIN_CELL
 
 WITHHELD = "–"
 

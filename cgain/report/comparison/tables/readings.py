@@ -37,9 +37,8 @@ def readings_tables(study: Study, studies: Sequence[Study]) -> list[TextTable]:
         variant or "As built": (study, variant)
         for variant in sorted({arm.variant for arm in study.finished(rate) if arm.model in MODELS})
     }
-    readings |= {
-        f"{each.settings.get(SEPTIC):,} real septic patients": (each, "") for each in members[1:]
-    }
+    for other in sorted(members[1:], key=lambda each: each.settings[SEPTIC]):
+        readings[f"{other.settings[SEPTIC]:,} real septic patients"] = other, ""
     sides = {label: _sides(each, variant, rate) for label, (each, variant) in readings.items()}
     runs = {label: (readings[label][0], arms) for label, arms in sides.items() if arms}
     return [_table(study, runs, part) for part in study.parts] if len(runs) > 1 else []

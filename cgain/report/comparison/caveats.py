@@ -1,0 +1,45 @@
+"""What the reader should know before, and after, a study's findings."""
+
+from cgain.report.comparison.evidence import Ranking
+from cgain.report.comparison.study import Study
+from cgain.report.comparison.tables.columns import suspected
+from cgain.report.wording.phrases import SIMULATED, counted, listed, percent
+
+
+def population(study: Study) -> str:
+    cohort, events = study.cohort, study.cohort["described"][2]
+    return (
+        f"Of {counted(cohort['patients'], 'patient')}, {events:,} "
+        f"({events / cohort['patients']:.1%}) had {cohort['target']} = "
+        f"{cohort['positive']}. There were {counted(len(cohort['features']), 'predictor')}."
+    )
+
+
+def warnings(study: Study) -> str:
+    sentences = [f"{SIMULATED} Nothing here is clinical evidence."] if study.simulated else []
+    if study.superseded:
+        sentences.append("These runs are on earlier data, or an earlier reading of its columns.")
+    if suspects := [f'"{name}"' for name in suspected(study)]:
+        sentences.append(
+            f"These scores may rest on a leak: {listed(suspects)} seemed to come from after the "
+            "outcome, and stayed in."
+        )
+    return " ".join(sentences)
+
+
+def caveats(study: Study, ranking: Ranking) -> str:
+    sentences = []
+    if strongest := [f'"{name}"' for name in study.cohort.get("strongest", {})][:3]:
+        sentences.append(
+            f"The strongest predictors alone: {listed(strongest)}. No check finds every leak, so "
+            "be sure that each is known when the prediction would be made."
+        )
+    if study.unfinished:
+        sentences.append(f"{counted(len(study.unfinished), 'run')} did not finish.")
+    if absent := [arm.label for arm in study.arms if arm not in ranking.estimates]:
+        sentences.append(f"The answer leaves out {listed(absent)}.")
+    if skipped := [percent(rate) for rate in study.rates if rate and rate not in ranking.rates]:
+        sentences.append(
+            f"The answer leaves out {listed(skipped)} hidden, which some methods lack."
+        )
+    return " ".join(sentences)
