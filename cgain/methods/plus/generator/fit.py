@@ -12,10 +12,11 @@ from cgain.schema import Flags, Indices, Schema, Values
 
 MEMBERS = 20
 MOST_LINKED = 160  # latents; any others are drawn each from its own margin
-MOST_CELLS, FEWEST_ROWS = 400_000, 2_000  # of the sample that is learnt from
-MOST_COMPONENTS, ROWS_PER_LATENT = 8, 12  # in each component
+MOST_CELLS, FEWEST_ROWS = 300_000, 2_000  # of the sample that is learnt from
+MOST_COMPONENTS, ROWS_PER_LATENT = 8, 8  # in each component
 PATIENTS_PER_KNOT = 5
-EFFORT = 2_000_000  # cells visited, which sets the sweeps between members
+# The sweeps between members are as many as visit this many cells. A latent's overhead is in rows.
+EFFORT, OVERHEAD = 120_000, 1500
 LEAST_STRIDE, MOST_STRIDE, WARM_UP = 2, 5, 10  # the warm-up is in strides
 
 
@@ -41,7 +42,8 @@ def fit_generator(
     scores = gibbs.Scores(low[linked], high[linked], rng)
     guide = None if outcome is None else _Guide(margins, linked, values, outcome, scores, fewest)
 
-    stride = int(np.clip(EFFORT / MEMBERS / max(scores.current.size, 1), LEAST_STRIDE, MOST_STRIDE))
+    cells = max(len(linked), 1) * (len(values) + OVERHEAD)
+    stride = min(max(EFFORT // cells, LEAST_STRIDE), MOST_STRIDE)
     kept, coefficients = [], []
     for sweep in range(1 - WARM_UP * stride, MEMBERS * stride + 1):
         parameters = gibbs.draw_parameters(scores.current, labels, components, shares, rng)
@@ -76,7 +78,7 @@ class _Guide:
         scores: gibbs.Scores,
         fewest: int,
     ) -> None:
-        self.values, self.scores = values, scores
+        self.scores = scores
         of_latent = np.array([latent.column for latent in margins.latents])
         self.terms, scales = Terms.choose(
             margins.schema, values, outcome, np.unique(of_latent[linked]), 2 * fewest
@@ -85,17 +87,20 @@ class _Guide:
         self.margins = Margins(margins.schema, tuple(margins.latents[index] for index in needed))
         self.linked, self.needed = np.isin(needed, linked), np.isin(linked, needed)
         self.coefficients = gibbs.Coefficients(scales, outcome, scores.rng)
-        self.design = self._design()
+        self.rows = np.isnan(values[:, self.terms.column]).any(1).nonzero()[0]
+        self.values, self.design = values[self.rows], self.terms.design(values)
+        self.design[:, self.rows] = self._design()
 
     def _design(self) -> Floats:
         scores = np.empty((len(self.linked), len(self.values)), np.float32)
-        scores[self.linked] = self.scores.current[self.needed]
+        scores[self.linked] = self.scores.current[self.needed].take(self.rows, 1)
         scores[~self.linked] = self.scores.rng.standard_normal(scores[~self.linked].shape)
         return self.terms.design(self.margins.fill(self.values, scores))
 
     def judge(self, before: Floats) -> None:
         self.coefficients.draw(self.design)
-        proposed = self._design()
+        proposed = self.design.copy()
+        proposed[:, self.rows] = self._design()
         rejected = self.coefficients.rejects(proposed, self.design).nonzero()[0]
         self.scores.current[:, rejected] = before[:, rejected]
         proposed[:, rejected] = self.design[:, rejected]

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator as Random
+from scipy.special import ndtr, ndtri
 
 from cgain.methods.plus.generator.guide import surprise
-from cgain.methods.plus.generator.normal import Floats, Truncated
+from cgain.methods.plus.generator.normal import Floats
 from cgain.schema import Flags, Indices, Values
 
 FEWEST_PATIENTS = 10  # in a component, lest its mean be a patient's row
 # The priors' weights, in rows for each latent: of independence, and of the pooled covariance.
-INDEPENDENCE, POOLING = 1.0, 2.0
+INDEPENDENCE, POOLING = 1.0, 4.0
 DEGREES = 3  # of the Student's t prior on the guide's coefficients
 
 
@@ -87,10 +88,16 @@ class Scores:
                 self._draw(latent, mean + intercepts[latent].take(own), spreads[latent].take(own))
 
     def _draw(self, latent: int, mean: Floats, spread: Floats) -> None:
+        """Most free draws fall within their bounds. Only the rest need the slower inversion."""
         low, high = self.bounds[latent]
-        within = Truncated.between((low - mean) / spread, (high - mean) / spread)
-        drawn = mean + spread * within.draw(self.rng.random(len(mean), np.float32))
-        self.current[latent][self.free[latent]] = np.minimum(np.maximum(drawn, low), high)
+        drawn = mean + spread * self.rng.standard_normal(len(mean), np.float32)
+        if len(out := ((drawn < low) | (drawn > high)).nonzero()[0]):
+            low, high, mean = low[out], high[out], mean[out]
+            spread = np.copysign(spread[out], 2 * mean - low - high)  # into the lower tail
+            start, end = ndtr((low - mean) / spread), ndtr((high - mean) / spread)
+            within = ndtri(start + (end - start) * self.rng.random(len(out)) + 1e-37)
+            drawn[out] = np.minimum(np.maximum(mean + spread * within, low), high)
+        self.current[latent][self.free[latent]] = drawn
 
 
 class Coefficients:

@@ -59,9 +59,6 @@ class Truncated:
         below = cdf(bottom)
         return cls(sign, bottom, top, below, np.maximum(cdf(top) - below, 1e-12))
 
-    def draw(self, uniform: Floats) -> Floats:
-        return self.sign * quantile(self.below + self.mass * uniform)
-
     def moments(self) -> tuple[Floats, Floats]:
         """The mean and the variance."""
         scale = self.mass * math.sqrt(2 * math.pi)

@@ -20,4 +20,5 @@ def test_truncated_matches_scipy(edge, width, upward):
     within, truth = Truncated.between(*np.float32([[low], [high]])), stats.truncnorm(low, high)
     assert np.ravel(within.moments()) == pytest.approx(truth.stats("mv"), abs=0.01)
     shares = np.float32([0.05, 0.5, 0.95])
-    assert np.sort(within.draw(shares)) == pytest.approx(truth.ppf(shares), abs=0.01)
+    drawn = within.sign * quantile(within.below + within.mass * shares)
+    assert np.sort(drawn) == pytest.approx(truth.ppf(shares), abs=0.01)
