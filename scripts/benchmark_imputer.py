@@ -1,29 +1,37 @@
-"""GAINImputer on its defaults against the mean and MICE, on cells hidden in new rows.
+"""Single imputation: each imputer's error on cells hidden in new rows.
 
-    python scripts/benchmark_imputer.py physionet2012.csv --target In-hospital_death
+    python scripts/benchmark_imputer.py physionet2012.csv gusto.csv --target outcome
 
 For each seed, the imputers are fitted on 80% of the rows with their real gaps. A fifth of the
 observed numeric cells of the other rows are then hidden. Errors are in units of each column's
-standard deviation in the training rows.
+standard deviation in the training rows. For the generator's ranges, 60% of all cells are hidden.
 """
 
 import argparse
 import time
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sklearn.impute import SimpleImputer
 
-from cgain import GAINImputer
+from cgain.data.cohort import Cohort
 from cgain.data.encoding import Encoder
 from cgain.data.settings import DataSettings
 from cgain.data.sources.table import read_table_cohort
 from cgain.methods.paper.chained_equations import ChainedImputer
 from cgain.methods.paper.mice import MiceMethod
+from cgain.methods.plus.generator.model import Generator
+from cgain.methods.registry import METHODS
+from cgain.saved.draws import generator_of
+from cgain.saved.fit import fit_model
 from cgain.schema import Column, Flags, Values
 from cgain.tables.wording import COMMAND
+from cgain.training.context import Context
 
 TEST_SHARE = HIDDEN_SHARE = 0.2
+MOSTLY_HIDDEN, RANGED_ROWS, DRAWS = 0.6, 500, 99
+FITTED = ("gain_imputer", "plus_imputer", "classifier_gain_plus")
 
 
 def by_mean(train: Values, test: Values, seed: int) -> Values:
@@ -38,10 +46,6 @@ def by_mice(train: Values, test: Values, seed: int) -> Values:
     return encoder.fill(test, imputer.transform(encoder.encode(test)))
 
 
-def by_gain(train: Values, test: Values, seed: int) -> Values:
-    return GAINImputer(random_state=seed).fit(train).transform(test)
-
-
 def hide_numbers(values: Values, numeric: Flags, random: np.random.Generator) -> Values:
     return np.where((random.random(values.shape) < HIDDEN_SHARE) & numeric, np.nan, values)
 
@@ -53,31 +57,54 @@ def standardised_errors(train: Values, truth: Values, shown: Values, filled: Val
     return (filled - truth)[hidden] / spread[hidden]
 
 
+def coverage(
+    generator: Generator, truth: Values, numeric: Flags, random: np.random.Generator
+) -> float:
+    """How often a hidden number lies in the middle 90% of its draws, with ties broken by lot."""
+    shown = np.where(random.random(truth.shape) < MOSTLY_HIDDEN, np.nan, truth)
+    hidden = np.isnan(shown) & ~np.isnan(truth) & numeric
+    drawn, real = generator.sample(shown, DRAWS, independent=True)[:, hidden], truth[hidden]
+    ranks = (drawn < real).sum(0) + random.random(len(real)) * ((drawn == real).sum(0) + 1)
+    return 100 * np.mean(np.abs(ranks / (DRAWS + 1) - 0.5) < 0.45)
+
+
+def score_split(cohort: Cohort, seed: int) -> dict[str, float]:
+    numeric = np.array([column.kind == "numeric" for column in cohort.schema])
+    random, count = np.random.default_rng(seed), len(cohort.values)
+    held, kept = np.split(random.permutation(count), [int(TEST_SHARE * count)])
+    truth, train = cohort.values[held], cohort.values[kept]
+    test = hide_numbers(truth, numeric, random)
+    filled = {"mean": by_mean(train, test, seed), "MICE": by_mice(train, test, seed)}
+    training = Cohort("table", cohort.schema, train, cohort.outcome[kept], cohort.target, ())
+    others = {}
+    for name in FITTED:
+        start = time.process_time()
+        saved = fit_model(METHODS[name](), training, seed, Context("cpu"))
+        if name == "plus_imputer":
+            others["its fit, CPU s"] = time.process_time() - start
+            ranged = truth[:RANGED_ROWS]
+            others["its 90% ranges"] = coverage(generator_of(saved), ranged, numeric, random)
+        filled[name] = saved.model.impute(test)
+    errors = {name: standardised_errors(train, truth, test, each) for name, each in filled.items()}
+    return {name: np.sqrt(np.mean(each**2)) for name, each in errors.items()} | others
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("file")
-    parser.add_argument("--target", required=True, help="the outcome, which no imputer sees")
+    parser.add_argument("files", nargs="+", metavar="file")
+    parser.add_argument("--target", required=True, help="the outcome; no test row's is seen")
     parser.add_argument("--seeds", type=int, default=3)
     arguments = parser.parse_args()
-    cohort = read_table_cohort(DataSettings("table", arguments.file, arguments.target), COMMAND)
-    numeric = np.array([column.kind == "numeric" for column in cohort.schema])
-
-    results = []
-    for seed in range(arguments.seeds):
-        random = np.random.default_rng(seed)
-        rows = random.permutation(cohort.values)
-        truth, train = np.split(rows, [int(TEST_SHARE * len(rows))])
-        test = hide_numbers(truth, numeric, random)
-        for name, impute in {"mean": by_mean, "MICE": by_mice, "GAINImputer": by_gain}.items():
-            start = time.process_time()
-            filled = impute(train, test, seed)
-            seconds = time.process_time() - start
-            errors = standardised_errors(train, truth, test, filled)
-            results.append((name, np.sqrt(np.mean(errors**2)), np.abs(errors).mean(), seconds))
-    table = pd.DataFrame(results, columns=["imputer", "RMSE", "MAE", "CPU seconds"])
-    print(table.groupby("imputer", sort=False).agg(["mean", "std"]).round(3).to_string())
+    results = {}
+    for file in arguments.files:
+        settings = DataSettings("table", file, arguments.target, keep_all=True)
+        cohort = read_table_cohort(settings, COMMAND)
+        splits = [score_split(cohort, seed) for seed in range(arguments.seeds)]
+        results[Path(file).stem] = pd.DataFrame(splits).mean()
+    print("Each imputer's RMSE, and two more figures of plus_imputer")
+    print(pd.DataFrame(results).T.round(3).to_string())
 
 
 if __name__ == "__main__":

@@ -1,20 +1,22 @@
 """Fitting the generator and its guide together, by data augmentation."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from cgain.methods.plus.generator import gibbs
-from cgain.methods.plus.generator.guide import Terms
+from cgain.methods.plus.generator.exclusions import Exclusions
+from cgain.methods.plus.generator.gibbs import FEWEST_PATIENTS, Chain, Parameters
+from cgain.methods.plus.generator.guidance import Guidance
 from cgain.methods.plus.generator.margins import Margins
 from cgain.methods.plus.generator.mixture import Mixture
 from cgain.methods.plus.generator.model import Generator
 from cgain.methods.plus.generator.normal import FAR, Floats, Truncated
-from cgain.schema import Flags, Indices, Schema, Values
+from cgain.schema import MIN_CELL, Flags, Indices, Schema, Values
 
 MEMBERS = 20
-MOST_LINKED = 160  # latents; any others are drawn each from its own margin
+MOST_IN_A_BLOCK = 128  # latents in one mixture; blocks are independent of each other
+MOST_LINKED = 512  # latents in all blocks; any others are drawn each from its own margin
 MOST_CELLS, FEWEST_ROWS = 300_000, 2_000  # of the sample that is learnt from
-MOST_COMPONENTS, ROWS_PER_LATENT = 8, 8  # in each component
-PATIENTS_PER_KNOT = 5
 # The sweeps between members are as many as visit this many cells. A latent's overhead is in rows.
 EFFORT, OVERHEAD = 120_000, 1500
 LEAST_STRIDE, MOST_STRIDE, WARM_UP = 2, 5, 10  # the warm-up is in strides
@@ -26,7 +28,7 @@ def fit_generator(
     """With an outcome, the gaps are completed in its light, so they may depend on it."""
     rng = np.random.default_rng([seed, 2])
     _, patients, visits = np.unique(patients, return_inverse=True, return_counts=True)
-    fewest = round(PATIENTS_PER_KNOT * len(values) / len(visits))
+    fewest = round(MIN_CELL * len(values) / len(visits))
     margins = Margins.fit(schema, values, fewest)
     rows = rng.permutation(len(values))[: max(MOST_CELLS // len(margins.latents), FEWEST_ROWS)]
     values, patients = values[rows], patients[rows]
@@ -36,81 +38,39 @@ def fit_generator(
     low, high = margins.bounds(values)
     centres = np.where(low < high, Truncated.between(low, high).moments()[0], low)
     linked = _choose_linked(centres, high - low < 2 * FAR, patients, outcome)
-    components = int(np.clip(len(visits) / ROWS_PER_LATENT / max(len(linked), 1), 1, 99))
-    components = min(components, MOST_COMPONENTS)
-    labels = _clusters(centres[linked], components, rng)
-    scores = gibbs.Scores(low[linked], high[linked], rng)
-    guide = None if outcome is None else _Guide(margins, linked, values, outcome, scores, fewest)
+    scores = centres[linked]
+    count = -(-len(linked) // MOST_IN_A_BLOCK)
+    blocks = [slice(*ends) for ends in pairwise(np.linspace(0, len(linked), count + 1).astype(int))]
+    chains = [Chain(scores[b], low[linked[b]], high[linked[b]], shares, rng) for b in blocks]
+    guidance = None
+    if outcome is not None:
+        guidance = Guidance(margins, linked, values, outcome, scores, 2 * fewest, rng)
 
     cells = max(len(linked), 1) * (len(values) + OVERHEAD)
     stride = min(max(EFFORT // cells, LEAST_STRIDE), MOST_STRIDE)
     kept, coefficients = [], []
     for sweep in range(1 - WARM_UP * stride, MEMBERS * stride + 1):
-        parameters = gibbs.draw_parameters(scores.current, labels, components, shares, rng)
-        if components > 1:
-            labels = gibbs.draw_labels(scores.current, parameters, rng)
-        before = scores.current.copy()
-        scores.sweep(labels, parameters)
-        if guide:
-            guide.judge(before)
+        parameters = [chain.step() for chain in chains]
+        guide = guidance.step() if guidance else np.zeros(0, np.float32)
         if sweep > 0 and sweep % stride == 0:
             kept.append(parameters)
-            coefficients.append(guide.coefficients.current if guide else np.zeros(0, np.float32))
-    mixture = Mixture(
-        np.array([each.weights for each in kept], np.float32),
-        np.array([each.means for each in kept]),
-        np.linalg.inv([each.whiteners for each in kept]),
-    )
-    return Generator(
-        margins, linked, mixture, guide.terms if guide else None, np.array(coefficients)
-    )
+            coefficients.append(guide)
+    mixtures = (_mixture(linked[b], own) for b, *own in zip(blocks, *kept, strict=True))
+    terms = guidance.terms if guidance else None
+    exclusions = Exclusions.find(schema, values, np.unique(margins.columns[linked]), fewest)
+    return Generator(margins, tuple(mixtures), exclusions, terms, np.array(coefficients))
 
 
-class _Guide:
-    """Keeps each row's new scores only as often as they explain its outcome."""
-
-    def __init__(
-        self,
-        margins: Margins,
-        linked: Indices,
-        values: Values,
-        outcome: Flags,
-        scores: gibbs.Scores,
-        fewest: int,
-    ) -> None:
-        self.scores = scores
-        of_latent = np.array([latent.column for latent in margins.latents])
-        self.terms, scales = Terms.choose(
-            margins.schema, values, outcome, np.unique(of_latent[linked]), 2 * fewest
-        )
-        needed = np.isin(of_latent, self.terms.column).nonzero()[0]
-        self.margins = Margins(margins.schema, tuple(margins.latents[index] for index in needed))
-        self.linked, self.needed = np.isin(needed, linked), np.isin(linked, needed)
-        self.coefficients = gibbs.Coefficients(scales, outcome, scores.rng)
-        self.rows = np.isnan(values[:, self.terms.column]).any(1).nonzero()[0]
-        self.values, self.design = values[self.rows], self.terms.design(values)
-        self.design[:, self.rows] = self._design()
-
-    def _design(self) -> Floats:
-        scores = np.empty((len(self.linked), len(self.values)), np.float32)
-        scores[self.linked] = self.scores.current[self.needed].take(self.rows, 1)
-        scores[~self.linked] = self.scores.rng.standard_normal(scores[~self.linked].shape)
-        return self.terms.design(self.margins.fill(self.values, scores))
-
-    def judge(self, before: Floats) -> None:
-        self.coefficients.draw(self.design)
-        proposed = self.design.copy()
-        proposed[:, self.rows] = self._design()
-        rejected = self.coefficients.rejects(proposed, self.design).nonzero()[0]
-        self.scores.current[:, rejected] = before[:, rejected]
-        proposed[:, rejected] = self.design[:, rejected]
-        self.design = proposed
+def _mixture(latents: Indices, members: list[Parameters]) -> Mixture:
+    weights = np.array([each.weights for each in members], np.float32)
+    roots = np.linalg.inv([each.whiteners for each in members])
+    return Mixture(latents, weights, np.array([each.means for each in members]), roots)
 
 
 def _choose_linked(
     centres: Floats, seen: Flags, patients: Indices, outcome: Flags | None
 ) -> Indices:
-    """The latents that are modelled jointly: where there are too many, the most telling.
+    """The latents that are modelled jointly, related ones together; of too many, the most telling.
 
     The covariances of a flag that few patients have would spell out their rows.
     """
@@ -118,16 +78,12 @@ def _choose_linked(
     for index, (cells, own) in enumerate(zip(centres, seen, strict=True)):
         if own.any():
             varied[index] = len(np.unique(patients[own & (cells != np.median(cells[own]))]))
-    candidates = (varied >= gibbs.FEWEST_PATIENTS).nonzero()[0]
+    candidates = (varied >= FEWEST_PATIENTS).nonzero()[0]
     merit = varied if outcome is None else np.abs(centres @ (outcome - outcome.mean()))
-    return np.sort(candidates[np.argsort(-merit[candidates], kind="stable")[:MOST_LINKED]])
+    linked = candidates[np.argsort(-merit[candidates], kind="stable")[:MOST_LINKED]]
+    if len(linked) <= MOST_IN_A_BLOCK:
+        return np.sort(linked)
+    from scipy.cluster.hierarchy import leaves_list, linkage
 
-
-def _clusters(points: Floats, count: int, rng: np.random.Generator) -> Indices:
-    """A few rounds of k-means, for the sampler to start from."""
-    centres = points[:, rng.integers(points.shape[1], size=count)]
-    for _ in range(8):
-        labels = ((centres**2).sum(0)[:, None] - 2 * centres.T @ points).argmin(0)
-        members = (labels[:, None] == np.arange(count)).astype(np.float32)
-        centres = points @ members / np.maximum(members.sum(0), 1)
-    return labels
+    distances = 1 - np.abs(np.corrcoef(centres[linked]))[np.triu_indices(len(linked), 1)]
+    return linked[leaves_list(linkage(distances, "average"))]

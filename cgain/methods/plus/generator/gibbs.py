@@ -1,4 +1,4 @@
-"""The Gibbs sampler's steps: the mixture's parameters, the rows' scores, and the guide."""
+"""A mixture's Gibbs sampler: its parameters, each row's component, and the latent scores."""
 
 from dataclasses import dataclass
 
@@ -6,14 +6,13 @@ import numpy as np
 from numpy.random import Generator as Random
 from scipy.special import ndtr, ndtri
 
-from cgain.methods.plus.generator.guide import surprise
 from cgain.methods.plus.generator.normal import Floats
-from cgain.schema import Flags, Indices, Values
+from cgain.schema import Indices, Values
 
 FEWEST_PATIENTS = 10  # in a component, lest its mean be a patient's row
 # The priors' weights, in rows for each latent: of independence, and of the pooled covariance.
 INDEPENDENCE, POOLING = 1.0, 4.0
-DEGREES = 3  # of the Student's t prior on the guide's coefficients
+MOST_COMPONENTS, PATIENTS_PER_LATENT = 8, 8  # in each component
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,27 +63,42 @@ def draw_labels(scores: Floats, parameters: Parameters, rng: Random) -> Indices:
     return (chances < rng.random(fit.shape[1], np.float32) * chances[-1]).sum(0)
 
 
-class Scores:
-    """The rows' latent scores, (latents, rows), each free within its bounds."""
+class Chain:
+    """The state of one mixture's sampler. It changes `scores`, (latents, rows), in place."""
 
-    def __init__(self, low: Floats, high: Floats, rng: Random) -> None:
-        self.rng, self.current = rng, low.copy()
+    def __init__(
+        self, scores: Floats, low: Floats, high: Floats, shares: Values, rng: Random
+    ) -> None:
+        """`scores` start at the centres of their bounds."""
+        self.scores, self.shares, self.rng = scores, shares, rng
+        affordable = int(shares.sum() / (PATIENTS_PER_LATENT * len(scores)))
+        self.components = min(max(affordable, 1), MOST_COMPONENTS)
+        self.labels = _clusters(scores, self.components, rng)
         self.free = [(a < b).nonzero()[0] for a, b in zip(low, high, strict=True)]
         self.bounds = [(low[j, rows], high[j, rows]) for j, rows in enumerate(self.free)]
         for latent, rows in enumerate(self.free):
             self._draw(latent, np.zeros(len(rows), np.float32), np.ones(len(rows), np.float32))
 
-    def sweep(self, labels: Indices, parameters: Parameters) -> None:
+    def step(self) -> Parameters:
+        parameters = draw_parameters(
+            self.scores, self.labels, self.components, self.shares, self.rng
+        )
+        if self.components > 1:
+            self.labels = draw_labels(self.scores, parameters, self.rng)
+        self._sweep(parameters)
+        return parameters
+
+    def _sweep(self, parameters: Parameters) -> None:
         """Each latent given the others. A random order makes the sweep a reversible proposal."""
-        precision = parameters.whiteners.transpose(0, 2, 1) @ parameters.whiteners
+        precision, labels = parameters.whiteners.mT @ parameters.whiteners, self.labels
         variances = 1 / precision.diagonal(0, 1, 2)
-        slopes = np.eye(len(self.current), dtype=np.float32) - precision * variances[..., None]
+        slopes = np.eye(len(self.scores), dtype=np.float32) - precision * variances[..., None]
         intercepts = (parameters.means - np.einsum("cjl,cl->cj", slopes, parameters.means)).T
         spreads, places = np.sqrt(variances.T), labels * len(labels) + np.arange(len(labels))
-        for latent in self.rng.permutation(len(self.current)):
+        for latent in self.rng.permutation(len(self.scores)):
             if len(rows := self.free[latent]):
                 own = labels.take(rows)
-                mean = (slopes[:, latent] @ self.current).take(places.take(rows))
+                mean = (slopes[:, latent] @ self.scores).take(places.take(rows))
                 self._draw(latent, mean + intercepts[latent].take(own), spreads[latent].take(own))
 
     def _draw(self, latent: int, mean: Floats, spread: Floats) -> None:
@@ -97,44 +111,14 @@ class Scores:
             start, end = ndtr((low - mean) / spread), ndtr((high - mean) / spread)
             within = ndtri(start + (end - start) * self.rng.random(len(out)) + 1e-37)
             drawn[out] = np.minimum(np.maximum(mean + spread * within, low), high)
-        self.current[latent][self.free[latent]] = drawn
+        self.scores[latent][self.free[latent]] = drawn
 
 
-class Coefficients:
-    """The guide's, from a normal approximation to their posterior, which follows the rows.
-
-    Its centre is best on average over its own errors. About the mode, errors would raise the risk
-    of any group with few events.
-    """
-
-    def __init__(self, scales: Values, outcome: Flags, rng: Random) -> None:
-        self.scales, self.outcome, self.rng = scales, outcome, rng
-        self.centre = np.zeros(len(scales), np.float32)
-        self.centre[0] = np.log((outcome.sum() + 1) / ((~outcome).sum() + 1))
-        self.current, self.errors = self.centre, np.zeros((1, len(scales)), np.float32)
-
-    def draw(self, design: Floats) -> None:
-        """One Newton step, then a draw."""
-        rate = (DEGREES * self.scales**2 + self.current**2) / 2
-        prior = self.rng.gamma((DEGREES + 1) / 2, 1 / rate)
-
-        def cost(centre: Floats) -> float:
-            misfit = surprise((centre + self.errors) @ design, self.outcome).mean(0).sum()
-            return misfit + prior @ centre**2 / 2
-
-        risk = (1 + np.tanh((self.centre + self.errors) @ design / 2)) / 2
-        weighted = design * np.sqrt((risk * (1 - risk)).mean(0))
-        curvature = weighted @ weighted.T + np.diag(prior + 1e-6 * len(self.outcome))
-        slope = design @ (self.outcome - risk.mean(0)) - prior * self.centre
-        noise = np.linalg.cholesky(curvature) @ self.rng.standard_normal((len(prior), 3))
-        step, error, *errors = np.linalg.solve(curvature, np.c_[slope, noise]).T.astype("f4")
-        before = cost(self.centre)
-        while cost(self.centre + step) > before + 1:
-            step = step / 2
-        self.centre = self.centre + step
-        self.current, self.errors = self.centre + error, np.r_[errors, np.negative(errors)]
-
-    def rejects(self, proposed: Floats, present: Floats) -> Flags:
-        """The Metropolis rule, for each row, between two designs."""
-        new, old = (surprise(self.current @ each, self.outcome) for each in (proposed, present))
-        return new - old > self.rng.standard_exponential(len(new))
+def _clusters(points: Floats, count: int, rng: Random) -> Indices:
+    """A few rounds of k-means, for the sampler to start from."""
+    centres = points[:, rng.integers(points.shape[1], size=count)]
+    for _ in range(8):
+        labels = ((centres**2).sum(0)[:, None] - 2 * centres.T @ points).argmin(0)
+        members = (labels[:, None] == np.arange(count)).astype(np.float32)
+        centres = points @ members / np.maximum(members.sum(0), 1)
+    return labels

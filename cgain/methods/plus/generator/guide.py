@@ -13,7 +13,7 @@ from cgain.schema import Flags, Indices, Schema, Values
 
 MOST_LINEAR, MOST_BENT, MOST_PAIRS = 96, 10, 28
 # The prior scale of all the terms of a kind together, in logits.
-LINEAR_SCALE, BEND_SCALE, PAIR_SCALE = 1.5, 0.8, 0.7
+LINEAR_SCALE, BEND_SCALE, PAIR_SCALE = 2.0, 1.2, 0.9
 INTERCEPT_SCALE = 10.0
 LEAST_SPREAD = 0.3  # of an indicator: a rare one must not be blown up
 # Quantiles between which a number is clipped: whole, less its tails, then for each bend.

@@ -7,7 +7,7 @@ import numpy as np
 
 from cgain.data.encoding import robust_range
 from cgain.methods.plus.generator.normal import FAR, Floats, cdf, quantile
-from cgain.schema import Column, Schema, Values
+from cgain.schema import Column, Indices, Schema, Values
 from cgain.sealed import Arrays
 
 KNOT_SCORES = np.linspace(-3.5, 3.5, 36)
@@ -50,6 +50,11 @@ class Margins:
             latents += [Latent(index, *each) for each in maps]
         return cls(schema, tuple(latents))
 
+    @property
+    def columns(self) -> Indices:
+        """Each latent's."""
+        return np.array([latent.column for latent in self.latents], int)
+
     def bounds(self, values: Values) -> tuple[Floats, Floats]:
         """(latents, rows): where each score lies. A gap's runs from -FAR to FAR."""
         low, high = np.empty((2, len(self.latents), len(values)), np.float32)
@@ -66,7 +71,7 @@ class Margins:
             low[index] = np.interp(cells - margin, knots, scores, left=-FAR)
             high[index] = np.interp(cells + margin, knots, scores, right=FAR)
         narrow, middle = high - low < NARROW, (low + high) / 2
-        gaps = np.isnan(values.T[[latent.column for latent in self.latents]]) | np.isnan(middle)
+        gaps = np.isnan(values.T[self.columns]) | np.isnan(middle)
         low, high = np.where(narrow, middle, low), np.where(narrow, middle, high)
         low[gaps], high[gaps] = -FAR, FAR
         return low, high

@@ -1,12 +1,13 @@
 """The latent scores' distribution, a mixture of normals, and its conditionals given a row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
 
 from cgain.methods.plus.generator.normal import FAR, Floats, Truncated, quantile
 from cgain.schema import Indices
+from cgain.sealed import Arrays
 
 LEAST_VARIANCE = 1e-4
 
@@ -15,18 +16,23 @@ LEAST_VARIANCE = 1e-4
 class Mixture:
     """Each member is one draw of the parameters from their posterior."""
 
+    latents: Indices  # those that it describes
     weights: Floats  # (members, components)
     means: Floats  # (members, components, latents)
     roots: Floats  # (members, components, latents, latents); root @ root.T is a covariance
 
     def every(self, stride: int) -> "Mixture":
-        return Mixture(self.weights[::stride], self.means[::stride], self.roots[::stride])
+        own = (each[::stride] for each in (self.weights, self.means, self.roots))
+        return Mixture(self.latents, *own)
 
     @cached_property
     def covariances(self) -> Floats:
         """(latents, components of all members, latents)."""
         roots = np.concatenate(self.roots)
         return np.ascontiguousarray((roots @ roots.mT).swapaxes(0, 1))
+
+    def arrays(self) -> Arrays:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
 
 class Conditional:
@@ -38,7 +44,8 @@ class Conditional:
     """
 
     def __init__(self, mixture: Mixture, low: Floats, high: Floats) -> None:
-        """`low` and `high` are (rows, latents)."""
+        """`low` and `high` bound every latent's scores, as (latents, rows)."""
+        low, high = low[mixture.latents].T, high[mixture.latents].T
         self.mixture, covariances = mixture, mixture.covariances
         latents, components, _ = covariances.shape
         rows, steps = np.arange(len(low)), int((high - low < 2 * FAR).sum(1).max())
@@ -48,7 +55,7 @@ class Conditional:
         self.gains = np.zeros((len(rows), components, steps, latents), np.float32)
         # and, in those standard deviations, how far it moves and the share of variance it loses.
         moves, losses = np.zeros((2, len(rows), components, steps), np.float32)
-        self.targets = np.zeros((steps, 6, len(rows), components), np.float32)
+        self.targets = np.zeros((steps, 5, len(rows), components), np.float32)
         self.exact = []
         fit = np.tile(np.log(mixture.weights.ravel() + 1e-30), (len(rows), 1))
         for step, latent in enumerate(self.order.T):
@@ -69,7 +76,7 @@ class Conditional:
                 within = Truncated.between(move[wide], (end - mean)[wide] / spread[wide])
                 move[wide], variance = within.moments()
                 loss[wide], likelihood[wide] = 1 - variance, np.log(within.mass)
-                target[1:5, wide] = (
+                target[1:, wide] = (
                     mean[wide],
                     within.sign * spread[wide],
                     within.below,
@@ -81,20 +88,21 @@ class Conditional:
         fit = fit.reshape(len(rows), *mixture.weights.shape)
         self.chances = np.exp(fit - fit.max(2, keepdims=True)).cumsum(2)
 
-    def draw(self, rows: Indices, members: Indices, uniform: Floats) -> Floats:
-        """(len(rows), latents), from `uniform`, (len(rows), 2 * latents + 1).
+    def draw(
+        self, rows: Indices, members: Indices, normal: Floats, uniform: Floats, choice: Floats
+    ) -> Floats:
+        """Scores, as (len(rows), latents) like `normal` and `uniform`; `choice` is uniform too.
 
         An unconditional draw is moved to each observed score in turn, and the rest follow it.
         """
-        _, count, latents = self.mixture.means.shape
         chances = self.chances[rows, members]
-        chosen = members * count + (chances < uniform[:, -1:] * chances[:, -1:]).sum(1)
-        scores = self._unconditional(chosen, quantile(uniform[:, :latents]))
+        chosen = members * chances.shape[1] + (choice * chances[:, -1] > chances.T).sum(0)
+        scores = self._unconditional(chosen, normal)
         each, places = np.arange(len(rows)), rows * self.gains.shape[1] + chosen
         for step, exact in enumerate(self.exact):
-            weight, target, spread, below, mass, _ = self.targets[step].reshape(6, -1)[:, places]
+            weight, target, spread, below, mass = self.targets[step].reshape(5, -1)[:, places]
             if not exact:
-                target = target + spread * quantile(below + mass * uniform[:, latents + step])
+                target = target + spread * quantile(below + mass * uniform[:, step])
             distance = (target - scores[each, self.order[rows, step]]) * weight
             scores += self.gains[rows, chosen, step] * distance[:, None]
         return scores

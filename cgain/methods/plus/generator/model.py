@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from cgain.methods.plus.generator.exclusions import Exclusions
 from cgain.methods.plus.generator.guide import Terms, surprise
 from cgain.methods.plus.generator.margins import Margins
 from cgain.methods.plus.generator.mixture import Conditional, Mixture
@@ -14,8 +15,9 @@ from cgain.schema import Indices, Schema, Values
 from cgain.sealed import Arrays, join_parts, part_of
 
 BLOCK_CELLS = 4_000_000
-ATTEMPTS = (range(1), range(1, 4), range(4, 16), range(16, 64))  # at a guided draw, by rounds
-AVERAGED_DRAWS, AVERAGED_MEMBERS = 32, 4
+ATTEMPTS = (range(1), range(1, 4), range(4, 16), range(16, 64))  # at a draw, by rounds
+BREACH = 100  # the surprise at a draw that breaks an exclusion
+AVERAGED_DRAWS, AVERAGED_SIZE = 32, 30_000  # a mean is over members with this many covariances
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +25,8 @@ class Generator:
     """Each member is a posterior draw of the mixture's parameters and of the guide's."""
 
     margins: Margins
-    linked: Indices  # the latents that the mixture describes; the others are independent
-    mixture: Mixture
+    mixtures: tuple[Mixture, ...]  # one, unless the table is wide; a latent in none stands alone
+    exclusions: Exclusions
     terms: Terms | None  # the guide's, if there was an outcome to learn from
     coefficients: Floats  # (members, terms)
 
@@ -72,13 +74,13 @@ class Generator:
         if independent:
             noise = IndependentNoise(np.column_stack([values, outcome]), seed)
         stride = -(-len(self.coefficients) // min(draws, members or draws))
-        mixture, coefficients = self.mixture.every(stride), self.coefficients[::stride]
-        fewer = replace(self, mixture=mixture, coefficients=coefficients)
+        mixtures = tuple(mixture.every(stride) for mixture in self.mixtures)
+        fewer = replace(self, mixtures=mixtures, coefficients=self.coefficients[::stride])
 
         gaps = np.isnan(values)
         counts, places = gaps.sum(1), gaps.cumsum().reshape(gaps.shape) - 1
         pending = counts.argsort(kind="stable")[(counts == 0).sum() :]  # like rows take like steps
-        size = BLOCK_CELLS // (mixture.roots.size + 8 * draws * len(self.margins.latents)) + 1
+        size = BLOCK_CELLS // (fewer._size + 8 * draws * len(self.margins.latents)) + 1
         drawn = np.empty((draws, counts.sum()))
         for start in range(0, len(pending), size):
             rows = pending[start : start + size]
@@ -90,18 +92,22 @@ class Generator:
         self, values: Values, outcome: Values, rows: Indices, draws: int, noise: Noise
     ) -> Values:
         """By rejection sampling. Should all its attempts fail, a draw is the one nearest to it."""
-        low, high = (each[self.linked].T for each in self.margins.bounds(values))
-        conditional = Conditional(self.mixture, low, high)
+        bounds, width = self.margins.bounds(values), 2 * len(self.margins.latents) + 1
+        conditionals = [Conditional(mixture, *bounds) for mixture in self.mixtures]
         draw, place = np.indices((draws, len(values))).reshape(2, -1)
         completed, best = np.empty((len(draw), values.shape[1])), np.full(len(draw), np.inf)
+        recorded = self.exclusions.broken(values)
         for attempts in ATTEMPTS:
             if not len(left := (best > 0).nonzero()[0]):
                 break
-            uniform = noise.uniform(rows[place[left]], draw[left], attempts, self._noise_width)
+            uniform = noise.uniform(
+                rows[place[left]], draw[left], attempts, width + len(conditionals)
+            )
             own = place[left].repeat(len(attempts))
             member = draw[left].repeat(len(attempts)) % len(self.coefficients)
-            tried = self.margins.fill(values[own], self._scores(conditional, own, member, uniform))
+            tried = self.margins.fill(values[own], self._scores(conditionals, own, member, uniform))
             miss = np.log(uniform[:, -1]) + self._surprise(tried, outcome[own], member)
+            miss += BREACH * (self.exclusions.broken(tried) - recorded[own])
             nearest = miss.reshape(len(left), -1).argmin(1) + len(attempts) * np.arange(len(left))
             better = miss[nearest] < best[left]
             best[left[better]] = miss[nearest[better]]
@@ -109,17 +115,21 @@ class Generator:
         return completed.reshape(draws, *values.shape)
 
     @property
-    def _noise_width(self) -> int:
-        return len(self.margins.latents) + len(self.linked) + 2
+    def _size(self) -> int:
+        return sum(mixture.roots.size for mixture in self.mixtures)
 
     def _scores(
-        self, conditional: Conditional, places: Indices, members: Indices, uniform: Floats
+        self, conditionals: list[Conditional], rows: Indices, members: Indices, uniform: Floats
     ) -> Floats:
-        scores = np.empty((len(self.margins.latents), len(places)), np.float32)
-        joint, apart = np.split(uniform[:, :-1], [2 * len(self.linked) + 1], 1)
-        scores[self.linked] = conditional.draw(places, members, joint).T
-        scores[np.delete(np.arange(len(scores)), self.linked)] = quantile(apart).T
-        return scores
+        """(latents, rows)."""
+        count = len(self.margins.latents)
+        free, within, choices = np.split(uniform[:, :-1], [count, 2 * count], 1)
+        scores = quantile(free)
+        for conditional, choice in zip(conditionals, choices.T, strict=True):
+            own = conditional.mixture.latents
+            noise = scores.take(own, 1), within.take(own, 1), choice
+            scores[:, own] = conditional.draw(rows, members, *noise)
+        return scores.T
 
     def _surprise(self, tried: Values, outcome: Values, members: Indices) -> Floats | float:
         if self.terms is None or np.isnan(outcome).all():
@@ -130,8 +140,9 @@ class Generator:
     def impute(self, values: Values) -> Values:
         """Each gap's expected value, or its likeliest level."""
         filled, size = values.copy(), BLOCK_CELLS // (AVERAGED_DRAWS * values.shape[1]) + 1
+        members = min(max(AVERAGED_SIZE * len(self.coefficients) // (self._size + 1), 2), 10)
         for block in np.split(filled, range(size, len(filled), size)):
-            drawn = self.sample(block, AVERAGED_DRAWS, members=AVERAGED_MEMBERS)
+            drawn = self.sample(block, AVERAGED_DRAWS, members=members)
             for index, column in enumerate(self.margins.schema):
                 own = drawn[:, gaps := np.isnan(block[:, index]), index]
                 if column.kind == "numeric":
@@ -143,14 +154,17 @@ class Generator:
 
     def arrays(self) -> Arrays:
         """All that `restore` needs."""
-        terms = vars(self.terms) if self.terms else {}
-        parts = {"margins": self.margins.arrays(), "mixture": vars(self.mixture), "terms": terms}
-        return join_parts(parts) | {"linked": self.linked, "coefficients": self.coefficients}
+        parts = {f"mixture{place}": each.arrays() for place, each in enumerate(self.mixtures)}
+        parts |= {"margins": self.margins.arrays(), "terms": vars(self.terms) if self.terms else {}}
+        parts["exclusions"] = vars(self.exclusions)
+        return join_parts(parts) | {"coefficients": self.coefficients}
 
     @classmethod
     def restore(cls, schema: Schema, arrays: Arrays) -> Self:
         """The generator that gave `arrays`."""
         margins = Margins.restore(schema, part_of(arrays, "margins"))
         terms = Terms(**own) if (own := part_of(arrays, "terms")) else None
-        mixture = Mixture(**part_of(arrays, "mixture"))
-        return cls(margins, arrays["linked"], mixture, terms, arrays["coefficients"])
+        count = sum(name.endswith(".roots") for name in arrays)
+        mixtures = tuple(Mixture(**part_of(arrays, f"mixture{place}")) for place in range(count))
+        exclusions = Exclusions(**part_of(arrays, "exclusions"))
+        return cls(margins, mixtures, exclusions, terms, arrays["coefficients"])

@@ -20,8 +20,11 @@ def test_conditional_draws_match_rejection_from_the_mixture(seed):
     slack = np.where(low == high, 0.08, 0)
     truth = whole[((whole > low - slack) & (whole < high + slack)).all(1)][:, [0, 4]]
 
-    mixture = Mixture(*(each[None].astype(np.float32) for each in (weights, means, roots)))
-    first, uniform = np.zeros(COUNT, int), rng.random((COUNT, 11), np.float32)
-    drawn = Conditional(mixture, low[None], high[None]).draw(first, first, uniform)[:, [0, 4]]
+    mixture = Mixture(
+        np.arange(5), *(each[None].astype(np.float32) for each in (weights, means, roots))
+    )
+    first, conditional = np.zeros(COUNT, int), Conditional(mixture, low[:, None], high[:, None])
+    noise = rng.standard_normal((COUNT, 5), np.float32), rng.random((COUNT, 5)), rng.random(COUNT)
+    drawn = conditional.draw(first, first, *noise)[:, [0, 4]]
     np.testing.assert_allclose(drawn.mean(0), truth.mean(0), atol=0.05)
     np.testing.assert_allclose(np.cov(drawn.T), np.cov(truth.T), atol=0.06)

@@ -73,7 +73,15 @@ def test_whole_rows_have_the_true_margins_and_correlations(invented):
 
 def test_whole_rows_keep_a_bend_and_a_structural_zero(invented):
     assert np.corrcoef((invented[:, AGE] - 60) ** 2, invented[:, BENT])[0, 1] > 0.8
-    assert ((invented[:, CIGARETTES] > 0) == invented[:, SMOKER]).mean() > 0.95
+    assert ((invented[:, CIGARETTES] > 0) == invented[:, SMOKER]).all()
+
+
+def test_only_true_exclusions_are_found_and_a_row_that_breaks_one_is_still_drawn(generator):
+    found = generator.exclusions
+    assert (found.broken(patients(5000, 5)) > 0).mean() < 0.005
+    odd = np.array([[np.nan, np.nan, 1, 0, 20, 15, 0]])
+    assert found.broken(odd) > 0
+    assert np.isfinite(generator.sample(odd, 3)).all()
 
 
 def test_ranges_cover_hidden_values_as_often_as_they_claim(generator):
@@ -160,8 +168,21 @@ def test_no_array_holds_what_few_patients_have():
     groups = np.arange(600) // 3
     values = np.column_stack([rng.normal(size=(200, 2))[groups], groups < 4])
     generator = fit((Column("a"), Column("b"), SCHEMA[SMOKER]), values, groups=groups)
-    assert list(generator.linked) == [0, 1]
+    assert [sorted(mixture.latents) for mixture in generator.mixtures] == [[0, 1]]
     assert not np.isin(values[:, :2], generator.arrays()["margins.knots"]).any()
+
+
+def test_a_wide_table_is_cut_between_its_groups_of_related_columns(monkeypatch):
+    monkeypatch.setattr("cgain.methods.plus.generator.fit.MOST_IN_A_BLOCK", 4)
+    monkeypatch.setattr("cgain.methods.plus.generator.fit.MOST_LINKED", 12)
+    rng = np.random.default_rng(0)
+    values = np.tile(rng.normal(size=(300, 3)), 4) + 0.3 * rng.normal(size=(300, 12))
+    values = np.c_[values, hide(rng.normal(size=300), 0.5)]
+    schema = tuple(Column(f"x{index}") for index in range(13))
+    generator = Generator.restore(schema, fit(schema, values).arrays())
+    filled = generator.impute(np.where(np.arange(13) < 3, np.nan, values))
+    assert np.isfinite(filled).all()
+    assert ((filled - values)[:, :3].std(0) < 0.45).all()
 
 
 def odd_columns(rng):
@@ -174,7 +195,6 @@ ODD = {
     "constant, empty, rare and huge columns": odd_columns,
     "nothing to link": lambda rng: rng.normal(size=(6, 2)),
     "copies of one column": lambda rng: rng.normal(size=(300, 1)).repeat(4, 1),
-    "more columns than are linked": lambda rng: rng.normal(size=(30, 200)),
     "95% gaps": lambda rng: hide(rng.normal(size=(300, 6)), 0.95),
     "900 levels": lambda rng: np.c_[rng.normal(size=2000), rng.integers(900, size=2000)],
 }
