@@ -172,6 +172,14 @@ def test_honest_columns_are_left_alone_whatever_their_names_recall(random):
     assert not suspects(columns | {"discharge": random.random(N) < 0.3}, died)
 
 
+@pytest.mark.parametrize("rows", [150, N])
+def test_a_strong_measurement_whose_risk_rises_smoothly_is_no_suspect(random, rows):
+    died = random.random(rows) < 0.4
+    lactate = np.exp((2.1 * died + random.normal(size=rows)) / 2)
+    assert roc_auc_score(died, lactate) > 0.9
+    assert not suspects({"lactate": lactate}, died)
+
+
 @given(st.integers(4, 150), st.integers(1, 300), st.integers(1, 8), st.integers(0, 2**16))
 def test_noise_has_no_suspects_however_small_wide_or_repeated(people, width, visits, seed):
     random = np.random.default_rng(seed)

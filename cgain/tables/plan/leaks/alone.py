@@ -13,6 +13,7 @@ LEAK_AUROC = 0.97
 SHARE, RATIO = 0.3, 30  # of a class that a region holds, and to its share of the other
 TIME_AUROC = 0.6  # for a column that is known to hold a time
 _FOLLOW_UP_AUROC = 0.8  # for one that is only shaped like it
+_SMOOTH_AUROC = 0.87  # from here on, a risk that rises smoothly gives such tails too
 _CLASSES = ("without the outcome", "with the outcome")
 _REGIONS = {
     "filled": "it is filled",
@@ -31,6 +32,8 @@ def by_values(link: Association, is_measured: Flags, is_duration: Flags) -> Susp
     for kind, region in _REGIONS.items():
         of_values = kind not in ("filled", "gaps")
         found = link.concentrated(kind, SHARE, RATIO)
+        if kind in ("low", "high"):
+            found &= ~(is_measured & (abs(link.auroc - 0.5) >= _SMOOTH_AUROC - 0.5))[:, None]
         # A cause of death is rare, and yet certain. So is the far tail of an honest measurement.
         certain = link.concentrated(kind, 0, RATIO, purity=0.95) & rarer
         found |= certain & ~(is_measured & of_values)[:, None]
