@@ -65,7 +65,7 @@ def measure(*words: object) -> dict[str, object]:
         output.seek(0)
         last_line = (output.read().strip().splitlines() or [""])[-1]
     result = {
-        "seconds": round(time.perf_counter() - started, 1),
+        "seconds": round(time.perf_counter() - started, 2),
         "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 1),
         "peak_mb": usage.ru_maxrss // 1024,  # of the largest single process
     }
