@@ -13,6 +13,7 @@ from typing import NoReturn
 from cgain.cli import commands
 from cgain.errors import InputError, TrainingError, file_trouble, is_out_of_memory, suggestion
 from cgain.experiment import stopping
+from cgain.experiment.processes import collect_seldom
 from cgain.tables.plan.questions import OpenQuestions
 
 COMMANDS = [module.name for module in iter_modules(commands.__path__)]
@@ -22,6 +23,7 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):  # a redirected one may lack a column name's letters
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    collect_seldom()
     stopping.listen()
     sys.exit(exit_status(sys.argv[1:]))
 

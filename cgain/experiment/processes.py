@@ -1,5 +1,7 @@
 """How many workers a machine takes, and how each behaves."""
 
+import atexit
+import gc
 import os
 import signal
 import threading
@@ -20,6 +22,13 @@ def use_one_thread() -> None:
     """For libraries yet to be loaded. Results then do not depend on the number of workers."""
     for name in THREAD_LIMITS:
         os.environ[name] = "1"
+
+
+def collect_seldom() -> None:
+    """Searching the libraries' objects for garbage takes a sixth of the time to import them, and
+    as much again to exit."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def workers_that_fit(cores: int, cells: int, gpu_jobs: int) -> int:
@@ -52,6 +61,7 @@ def usable_memory(root: Path = Path("/")) -> int:
 def follow(parent: int) -> None:
     """In a local worker: leave Ctrl-C to the parent, and end when it does, however it ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
     import psutil
 
     def watch() -> None:
