@@ -37,7 +37,7 @@ class Margins:
 
     @classmethod
     def fit(cls, schema: Schema, values: Values, fewest: int) -> Self:
-        """Each knot of a number is the mean of at least `fewest` rows."""
+        """But for the ends of its range, a number's knot is the mean of `fewest` rows or more."""
         latents = []
         for index, column in enumerate(schema):
             cells = values[:, index][~np.isnan(values[:, index])]
@@ -146,4 +146,10 @@ def _curve(cells: Values, fewest: int) -> tuple[Values, Values]:
     knots = means.clip(distinct[starts], distinct[ends - 1])
     middle = np.add.reduceat(counts * quantile(ranks / rows), starts) / sizes
     scores = np.where(common[starts], [edges[starts], edges[ends]], middle)
-    return scores.T[kept].ravel(), knots[kept].repeat(2)
+    scores, knots = scores.T[kept].ravel(), knots[kept].repeat(2)
+    first, last = quantile(ranks[[0, -1]] / rows)
+    if first < scores[0]:
+        scores, knots = np.r_[first, scores], np.r_[distinct[0], knots]
+    if last > scores[-1]:
+        scores, knots = np.r_[scores, last], np.r_[knots, distinct[-1]]
+    return scores, knots

@@ -169,7 +169,8 @@ def test_no_array_holds_what_few_patients_have():
     values = np.column_stack([rng.normal(size=(200, 2))[groups], groups < 4])
     generator = fit((Column("a"), Column("b"), SCHEMA[SMOKER]), values, groups=groups)
     assert [sorted(mixture.latents) for mixture in generator.mixtures] == [[0, 1]]
-    assert not np.isin(values[:, :2], generator.arrays()["margins.knots"]).any()
+    held = np.intersect1d(values[:, :2], generator.arrays()["margins.knots"])
+    assert set(held) <= {*values[:, :2].min(0), *values[:, :2].max(0)}
 
 
 def test_a_wide_table_is_cut_between_its_groups_of_related_columns(monkeypatch):
