@@ -1,155 +1,161 @@
-"""Classifier-GAIN Plus against tuned LightGBM, on four public tables with and without added gaps.
+"""Classifier-GAIN Plus against three rivals, on a suite of tables with and without added gaps.
 
-Every model meets the same folds and gaps, and is fitted on one core. Finished fits are kept, so
-the benchmark resumes. With --models, --against and --mechanism it also runs the ablation.
+Every model meets the same folds and gaps, and is fitted on one thread. Finished fits are kept, so
+the benchmark resumes. With --models and --against it runs the ablation.
 """
 
 import argparse
+import hashlib
+import json
 import time
-from functools import cache, lru_cache
+from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from benchmark_imputer import by_mice, hide_numbers, standardised_errors
-from joblib import Memory, Parallel, delayed, parallel_config
-from lightgbm_search import tuned_lightgbm
+import suite
+from rivals import RIVALS, Risk, one_hot
 from scipy import stats
+from threadpoolctl import threadpool_limits
 
-from cgain.config.compose import compose_sweep
-from cgain.data.cohort import Cohort
-from cgain.data.settings import DataSettings
-from cgain.data.sources.load import load_cohort
-from cgain.data.splitting.fold import Fold
-from cgain.data.splitting.protocols import make_folds
-from cgain.data.splitting.settings import MissingSettings, SplitSettings
-from cgain.methods.interface import Method, Task
+from cgain.config.compose import compose_method
+from cgain.data.splitting.fold import Part
+from cgain.data.splitting.splits import hold_out
+from cgain.methods.cross_fitting import holding_out
+from cgain.methods.interface import Method
 from cgain.metrics import auroc, calibration
 from cgain.training.context import Context
 
-FOLDS = 5
-# Each table's file, outcome, identifier, and repeats of the cross-validation.
-TABLES = {
-    "sepsis": ("physionet2019.tar.xz", None, None, 1),
-    "physionet2012": ("physionet2012.csv", "In-hospital_death", "recordid", 2),
-    "mi_complications": ("mi_complications.csv", "OTEK_LANC", "ID", 3),
-    "heart_disease": ("heart_disease.csv", "disease", None, 3),
-}
-FIRST_SEED = 100  # the defaults were chosen on lower seeds
+PLUS = "classifier_gain_plus"
+RATES = (0.0, 0.4)
+HIDDEN = 0.6  # of new patients' cells, on top of the case's own gaps
 CASE = ["table", "rate"]
 
-
-@cache
-def cohort_of(folder: Path, table: str) -> Cohort:
-    file, target, identifier, _ = TABLES[table]
-    source = "table" if target else "sepsis"
-    return load_cohort(DataSettings(source, str(folder / file), target, id=identifier))
+Learn = Callable[[suite.Case], Risk]
 
 
-@lru_cache(maxsize=1)
-def folds_of(folder: Path, table: str, rate: float, mechanism: str, seed: int) -> list[Fold]:
-    split, missing = SplitSettings(FOLDS, seed), MissingSettings(rate, mechanism, seed)
-    return make_folds(cohort_of(folder, table), "native", split, missing)
+def as_rival(name: str) -> Learn:
+    def learn(case: suite.Case) -> Risk:
+        risk = RIVALS[name](one_hot(case.schema, case.values), case.outcome)
+        return lambda values: risk(one_hot(case.schema, values))
+
+    return learn
 
 
-def measure(model: str, method: Method | None, version: int, case: tuple, number: int) -> dict:
-    """One model on one fold. `version` is here so that a changed method is fitted again."""
-    import cgain.training.loop  # noqa: F401  imports are not timed
+def as_method(method: Method) -> Learn:
+    def learn(case: suite.Case) -> Risk:
+        rows = np.arange(len(case.outcome))
+        held = np.isin(rows, hold_out(case.outcome, None, 0.1, 0)[1])
+        known = Part(case.values, case.values, case.outcome, rows, rows)
+        task = holding_out(case.schema, known, held)
+        return method.fit([task], [0], Context("cpu"))[0][0].model.risk
 
-    fold, seed = folds_of(*case)[number], case[-1]
-    values = np.vstack([fold.train.values, fold.development.values])
-    outcome = np.concatenate([fold.train.outcome, fold.development.outcome])
-    numeric = np.array([column.kind == "numeric" for column in fold.schema])
-    gappier = hide_numbers(fold.test.values, numeric, np.random.default_rng([seed, number]))
-
-    started, risk, filled = time.process_time(), None, None
-    if model == "lightgbm":
-        risk = tuned_lightgbm(fold.schema, values, outcome, seed).predict
-    elif model == "mice_imputer":
-        filled = by_mice(values, gappier, seed)
-    else:
-        task = Task(fold.schema, fold.train, fold.development)
-        fitted = method.fit([task], [seed], Context("cpu"))[0][0].model
-        risk = fitted.risk
-    result = {"seconds": time.process_time() - started}
-    if method:
-        filled = fitted.impute(gappier)
-    if risk:
-        scored = fold.test.outcome, risk(fold.test.values)
-        result |= {"auroc": 100 * auroc(*scored), "slope": calibration(*scored)[0]}
-    if filled is not None:
-        errors = standardised_errors(values, fold.test.values, gappier, filled)
-        result["rmse"] = np.sqrt(np.mean(errors**2))
-    return result
+    return learn
 
 
-def interval(differences: pd.Series) -> str:
-    """The mean over tables, with Nadeau and Bengio's correction for folds that share rows."""
-    tables = differences.groupby(["table", "seed", "fold"]).mean().groupby("table")
-    variances = tables.var() * (1 / tables.size() + 1 / (FOLDS - 1))
-    freedom = variances.sum() ** 2 / (variances**2 / (tables.size() - 1)).sum()  # Welch
-    half = stats.t.ppf(0.975, freedom) * variances.sum() ** 0.5 / len(variances)
-    mean = tables.mean().mean()
-    return f"{mean:+.2f} ({mean - half:+.2f} to {mean + half:+.2f})"
+def learner_of(model: str) -> tuple[str, Learn]:
+    """The name under which its fits are kept, which changes when the method does, and itself."""
+    if model in RIVALS:
+        return model, as_rival(model)
+    method = compose_method(model, [])[0]
+    digest = hashlib.sha256(f"{method} {method.version}".encode()).hexdigest()[:8]
+    return f"{model}.{digest}", as_method(method)
 
 
-def summarise(results: pd.DataFrame, models: list[str], against: str) -> None:
-    by_fold = results.set_index([*CASE, "seed", "fold", "model"]).unstack("model")
-    for measured in ("auroc", "slope", "rmse", "seconds"):
-        # Errors are compared on the folds where MICE ran.
-        folds = by_fold[measured].dropna(axis=1, how="all").dropna()
-        means = folds.groupby(CASE, sort=False).mean()
-        means.loc[("mean", ""), :] = means.mean()
-        print(f"\n{measured}, mean over folds\n{means.round(3).to_string()}")
-    leads = by_fold["auroc"][models].sub(by_fold["auroc"][against], axis=0)
-    table = leads.groupby(CASE, sort=False).agg(interval)
-    table.loc[("mean", ""), :] = leads.apply(interval)
-    print(f"\nAUROC points over {against}, with 95% intervals\n{table.to_string()}")
+def measure(learn: Learn, case: suite.Case) -> dict[str, float]:
+    started = time.process_time()
+    risk_of = learn(case)
+    seconds = time.process_time() - started
+    whole, hidden = risk_of(case.new_values), risk_of(suite.hide(case.new_values, HIDDEN, 12))
+    return {
+        "seconds": seconds,
+        "auroc": 100 * float(auroc(case.new_outcome, whole)),
+        "slope": calibration(case.new_outcome, whole)[0],
+        "mean_risk": whole.mean(),
+        "hidden_mean_risk": hidden.mean(),
+        "hidden_auroc": 100 * float(auroc(case.new_outcome, hidden)),
+    }
+
+
+def run(folder: Path, rows: dict[str, int], models: list[str], out: Path) -> pd.DataFrame:
+    """Each measure's mean over the folds, for each table, rate and model."""
+    out.mkdir(parents=True, exist_ok=True)
+    results = []
+    for model in models:
+        name, learn = learner_of(model)
+        warm = False
+        for table, rate in product(rows, RATES):
+            for fold in suite.folds_of(rows[table]):
+                if not (path := out / f"{name}-{table}-{rate}-{fold}.json").exists():
+                    if not warm:  # imports are not timed
+                        warm = bool(learn(suite.case_of(folder / f"{min(rows, key=rows.get)}.csv")))
+                    with threadpool_limits(1):
+                        case = suite.case_of(folder / f"{table}.csv", rate, fold)
+                        path.write_text(json.dumps(measure(learn, case)))
+                key = {"table": table, "rate": rate, "model": model}
+                results.append(key | json.loads(path.read_text()))
+    return pd.DataFrame(results).groupby([*CASE, "model"], sort=False).mean()
+
+
+def interval(leads: pd.Series) -> str:
+    """The mean, and its 95% interval over tables."""
+    tables = leads.groupby("table").mean()
+    half = stats.t.ppf(0.975, len(tables) - 1) * tables.sem()
+    return f"{tables.mean():+.2f} ({tables.mean() - half:+.2f} to {tables.mean() + half:+.2f})"
+
+
+def summary(results: pd.DataFrame, model: str, against: list[str]) -> dict[str, str]:
+    own, by_model = results.xs(model, level="model"), results.unstack("model")
+    lead = own["auroc"] - by_model["auroc"][against].max(axis=1)
+    drift = (own["hidden_mean_risk"] / own["mean_risk"] - 1) * 100
+    seconds = by_model["seconds"][against[0]]
+    figures = {"AUROC over the best of the others": interval(lead)}
+    for other in against:
+        figures[f"  over {other}"] = interval(own["auroc"] - by_model["auroc"][other])
+    figures["The worst case"] = f"{lead.min():+.2f} {lead.idxmin()}"
+    figures["Median calibration slope"] = f"{own['slope'].median():.3f}"
+    for rate, change in drift.groupby("rate"):
+        worst = change.abs().idxmax()
+        figures[f"Mean risk with {HIDDEN:.0%} hidden, from rate {rate}"] = (
+            f"median {change.median():+.1f}%, worst {change[worst]:+.1f}% {worst[0]}, "
+            f"{(change.abs() <= 5).sum()} of {len(change)} within 5%"
+        )
+    hidden = own["hidden_auroc"] - by_model["hidden_auroc"][against].max(axis=1)
+    figures["  AUROC there over the best of the others"] = interval(hidden.xs(0.0, level="rate"))
+    figures[f"CPU time of a fit, over {against[0]}'s"] = (
+        f"{own['seconds'].sum() / seconds.sum():.2f} in all, "
+        f"{(own['seconds'] / seconds).median():.2f} in the median case"
+    )
+    return figures
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds the four tables")
-    parser.add_argument("--models", nargs="+", default=["classifier_gain_plus", "mice_imputer"])
-    parser.add_argument("--against", default="lightgbm")
-    parser.add_argument("--tables", nargs="+", default=list(TABLES), choices=TABLES)
-    parser.add_argument("--rates", nargs="+", type=float, default=[0.0, 0.4])
-    parser.add_argument("--mechanism", default="mcar")
-    parser.add_argument("--repeats", type=int, help="of the cross-validation, for every table")
+    parser.add_argument("folder", type=Path, help="holds a CSV file for each table")
+    parser.add_argument("--models", nargs="+", default=[PLUS])
+    parser.add_argument("--against", nargs="+", default=list(RIVALS))
+    parser.add_argument("--tables", nargs="+", help="by default, all")
     parser.add_argument("--out", type=Path, default=Path("outputs/accuracy"))
     arguments = parser.parse_args()
 
-    models = [*arguments.models, arguments.against]
-    methods = {
-        model: compose_sweep(["data=table", f"model={model}"], True).jobs[0].method
-        for model in models
-        if model not in ("lightgbm", "mice_imputer")
-    }
-    fits = [
-        (table, rate, FIRST_SEED + repeat, fold, model)
-        for table in arguments.tables
-        for rate in arguments.rates
-        for repeat in range(arguments.repeats or TABLES[table][-1])
-        for fold in range(FOLDS)
-        for model in models
-        if model != "mice_imputer" or repeat == 0  # it is the slowest
-    ]
-    remembered = delayed(Memory(arguments.out, verbose=0).cache(measure))
-
-    def call(table: str, rate: float, seed: int, fold: int, model: str) -> tuple:
-        method = methods.get(model)
-        case = (arguments.folder.resolve(), table, rate, arguments.mechanism, seed)
-        return remembered(model, method, method.version if method else 0, case, fold)
-
-    with parallel_config("loky", inner_max_num_threads=1):
-        measured = Parallel(n_jobs=-1, verbose=1)(call(*fit) for fit in fits)
-    results = pd.DataFrame(fits, columns=[*CASE, "seed", "fold", "model"])
-    rivals = [model for model in arguments.models if model != "mice_imputer"]
-    summarise(results.join(pd.DataFrame(measured)), rivals, arguments.against)
+    sizes = suite.sizes(arguments.folder)
+    rows = {table: sizes[table] for table in arguments.tables or sizes}
+    models = list(dict.fromkeys(arguments.models + arguments.against))
+    results = run(arguments.folder, rows, models, arguments.out)
+    results["risk_ratio"] = results["hidden_mean_risk"] / results["mean_risk"]
+    for measured in ("auroc", "slope", "risk_ratio", "seconds"):
+        print(
+            f"\n{measured}\n{results[measured].unstack('model', sort=False).round(2).to_string()}"
+        )
+    aside = results.index.get_level_values("table").isin(suite.set_aside(list(sizes)))
+    parts = {"all tables": results, "tuned on": results[~aside], "set aside": results[aside]}
+    for model, (title, part) in product(arguments.models, parts.items()):
+        if len(part):
+            print(f"\n{model}, {title}")
+            for name, figure in summary(part, model, arguments.against).items():
+                print(f"{name:50} {figure}")
 
 
 if __name__ == "__main__":
-    # Workers can import the functions from the module, but not from __main__.
-    from benchmark_accuracy import main as run
-
-    run()
+    main()

@@ -50,6 +50,10 @@ class InnerFolds:
         """The rows that some member holds out."""
         return np.flatnonzero(self.holder >= 0)
 
+    def loss(self, logits: Values) -> float:
+        """The log loss over the rows that are held out."""
+        return np.logaddexp(0, np.where(self.outcome, -logits, logits)[self.held]).sum()
+
     def __iter__(self) -> Iterator[tuple[Indices, Indices]]:
         """Each member's own rows, and those it holds out. A tiny table leaves some with none."""
         for member in range(self.members):

@@ -25,7 +25,18 @@ def affine(bias: Array, weight: Array, x: Array, scale: float = 1) -> Array:
 
 def add_product(x: Array, a: Array, b: Array) -> Array:
     """x + a b."""
-    return x + a * b if isinstance(x, np.ndarray) else x.addcmul(a, b)
+    if not isinstance(x, np.ndarray):
+        return x.addcmul(a, b)
+    product = a * b
+    product += x
+    return product
+
+
+def dot(a: Array, b: Array) -> Array:
+    """Of each row's features, as (replicas, 1, batch)."""
+    if not isinstance(a, np.ndarray):
+        return (a * b).sum(1, keepdim=True)
+    return np.einsum("rfb,rfb->rb", a, b)[:, None]
 
 
 def relu_(x: Array) -> Array:

@@ -63,10 +63,8 @@ class Boosting:
         from sklearn.ensemble import HistGradientBoostingClassifier
 
         x, y = features[own], outcome[own]
-        usable = strongest(x, y, np.ones(x.shape[1], int), MOST_FEATURES)
-        # scikit-learn fails on a feature that has no value in the rows it bins.
-        fewest = FEWEST_BINNED * len(own) / BINNED_ROWS if len(own) > BINNED_ROWS else 1
-        usable = usable[(~np.isnan(x)).sum(0)[usable] >= fewest]
+        usable = self._splittable(x)
+        usable = usable[strongest(x[:, usable], y, np.ones(len(usable), int), MOST_FEATURES)]
         if y.all() or not y.any() or not len(usable):
             return [Tree([], [math.log((y.sum() + 1) / ((~y).sum() + 1))])], np.zeros(1)
         model = HistGradientBoostingClassifier(
@@ -83,6 +81,13 @@ class Boosting:
         judges = held if len(held) else own
         model.fit(x[:, usable], y, X_val=features[judges][:, usable], y_val=outcome[judges])
         return trees_of(model, usable), -model.validation_score_ * len(held)
+
+    def _splittable(self, x: Features) -> Indices:
+        """The features that could fill two leaves, and have values in the rows that are binned."""
+        observed, least = (~np.isnan(x)).sum(0), (x == np.fmin.reduce(x)).sum(0)
+        unusual = np.minimum(observed, len(x) - least)
+        binned = observed * BINNED_ROWS / len(x) >= FEWEST_BINNED
+        return np.flatnonzero((unusual >= self.rows_per_leaf) & binned)
 
 
 def trees_of(model: Any, features: Indices) -> list[Tree]:

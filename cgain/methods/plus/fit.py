@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cgain.data.encoding import Encoder
+from cgain.data.encoding import Encoder, Features
 from cgain.methods.calibration import calibrate
 from cgain.methods.inner_folds import InnerFolds
 from cgain.methods.interface import Fit, Task
@@ -12,6 +12,7 @@ from cgain.methods.learners.boosting import Boosting
 from cgain.methods.learners.normal_scores import NormalScores
 from cgain.methods.learners.ridge import fit_splines
 from cgain.methods.learners.splines import Inputs
+from cgain.methods.learners.trees import Forest
 from cgain.methods.plus.contrasts import Contrasts
 from cgain.methods.plus.gaps import GapCorrection, GapRates
 from cgain.methods.plus.gaussian import fit_precision
@@ -24,8 +25,9 @@ from cgain.schema import Schema, Values
 from cgain.training.assessment import HIDDEN_SHARE
 from cgain.training.context import Context
 
-SHARES = np.array([0.4, 0.35, 0.25])  # of the networks, splines and trees, before any evidence
-TREES = Boosting(learning_rate=0.1, trees=400, feature_share=0.4)
+SHARES = np.array([0.45, 0.35, 0.2])  # of the networks, splines and trees, before any evidence
+SMALL_TREES = Boosting(learning_rate=0.1, trees=120, feature_share=0.4)
+LARGE_TREES = Boosting(learning_rate=0.1, trees=300, leaves=31, rows_per_leaf=10, feature_share=1.0)
 SAMPLE_CELLS, FEWEST_SAMPLED, MOST_SAMPLED = 500_000, 500, 5000
 MOST_LOST = 0.9
 BLOCK_CELLS = 2_000_000
@@ -44,11 +46,11 @@ def fit_plus(settings: PlusSettings, task: Task, fold: int, seed: int, context: 
     if settings.splines:
         splines, logits[:, 1] = fit_splines(rows.inputs, prepare.column, folds)
     context.progress(0.7)
+    shares = (SHARES * [True, settings.splines, settings.trees]).tolist()
     if settings.trees:
-        trees, logits[:, 2] = TREES.grow(rows.for_trees(), folds, seed)
+        trees, logits[:, 2] = _trees(rows.for_trees(), folds, logits[:, :2], shares, seed)
     context.progress(0.9)
-    shares = SHARES * np.array([True, settings.splines, settings.trees])
-    calibration = calibrate(folds.outcome[folds.held], logits[folds.held], shares.tolist())
+    calibration = calibrate(folds.outcome[folds.held], logits[folds.held], shares)
     logits[:, calibration.slopes == 0] = 0
     splines = splines if calibration.slopes[1] else None
     trees = trees if calibration.slopes[2] else None
@@ -91,6 +93,18 @@ def _prepared(prepare: Preparation, values: Values) -> Prepared:
     fields = zip(*((*block.inputs, block.known, block.lost) for block in blocks), strict=True)
     *inputs, known, lost = map(np.concatenate, fields)
     return Prepared(Inputs(*inputs), known, lost)
+
+
+def _trees(
+    features: Features, folds: InnerFolds, others: Values, shares: list[float], seed: int
+) -> tuple[Forest, Values]:
+    """Small trees. If they outweigh the `others`, the rules are sharp, and large ones are tried."""
+    grown = [SMALL_TREES.grow(features, folds, seed)]
+    logits = np.column_stack([others, grown[0][1]])[folds.held]
+    slopes = calibrate(folds.outcome[folds.held], logits, shares).slopes
+    if slopes.argmax() == 2:
+        grown.append(LARGE_TREES.grow(features, folds, seed))
+    return min(grown, key=lambda each: folds.loss(each[1]))
 
 
 def _correction(

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from cgain.training.arrays import Array, add_product, affine, namespace
+from cgain.training.arrays import Array, add_product, affine, dot, namespace
 
 ITERATIONS = 5
 PIECE_SCALE = 0.6  # a bend needs more evidence than a trend
@@ -23,14 +23,16 @@ def conditional_mean(precision: Array, x: Array, mask: Array) -> Array:
     unit = namespace(x).broadcast_to(precision * scale * scale.T, (len(x), *precision.shape))
     gaps = 1 - mask
     direction = residual = unit @ (x / -scale) * gaps
-    size = (residual * residual).sum(axis=1, keepdims=True)
-    mean = namespace(x).zeros_like(x)
-    for _ in range(ITERATIONS):
-        pushed = unit @ direction * gaps
-        step = size / ((direction * pushed).sum(axis=1, keepdims=True) + 1e-12)
-        mean, residual = add_product(mean, direction, step), add_product(residual, pushed, -step)
-        before, size = size, (residual * residual).sum(axis=1, keepdims=True)
-        direction = add_product(residual, direction, size / (before + 1e-12))
+    size, mean = dot(residual, residual), namespace(x).zeros_like(x)
+    for left in reversed(range(ITERATIONS)):
+        pushed = unit @ direction
+        pushed *= gaps
+        step = size / (dot(direction, pushed) + 1e-12)
+        mean = add_product(mean, direction, step)
+        if left:
+            residual = add_product(residual, pushed, -step)
+            before, size = size, dot(residual, residual)
+            direction = add_product(residual, direction, size / (before + 1e-12))
     return add_product(x, mean, scale)
 
 

@@ -25,6 +25,7 @@ SPARSITY = 0.2
 LEAST_GATE = 0.1
 AVERAGED_EPOCHS = 3
 PATIENCE = 4
+LEAST_GAIN = 0.0005  # of the log loss, over that many epochs
 HINT_RATE = 0.5
 DISCRIMINATOR_HIDDEN = 64
 
@@ -84,13 +85,14 @@ class PlusModule(Stack):
             odds = (outcome.sum() + 1) / ((~outcome).sum() + 1)
             self.members.classifier.prior[index] = np.log(odds)
         self.averaged = deepcopy(self.members).requires_grad_(False)
+        self.pairs = list(self.averaged.parameters()), list(self.members.parameters())
         if settings.adversary:
             widths = [2 * features + 1, DISCRIMINATOR_HIDDEN, features]
             self.discriminator = Perceptron(widths, 0.0, self.noise)
         self.register_buffer("precision", precision, persistent=False)
         first = np.unique(column, return_inverse=True)[1]
         self.register_buffer("column", torch.from_numpy(first), persistent=False)
-        self.updates = 0
+        self.updates, self.merits = 0, [-np.inf] * PATIENCE
 
     def training_step(self, batch: Batch) -> None:
         """k updates of G and C on a row with further cells withheld, then one of D if it plays."""
@@ -134,9 +136,7 @@ class PlusModule(Stack):
     def average_weights(self) -> None:
         self.updates += 1
         share = max(1 / (AVERAGED_EPOCHS * self.shape.steps), min(3 / self.updates, 1))
-        torch._foreach_lerp_(
-            list(self.averaged.parameters()), list(self.members.parameters()), share
-        )
+        torch._foreach_lerp_(*self.pairs, share)
 
     def configure_optimizers(self) -> list[StackedAdam]:
         players = [self.members, *([self.discriminator] if self.settings.adversary else [])]
@@ -163,4 +163,5 @@ class PlusModule(Stack):
 
     def on_train_epoch_end(self) -> None:
         super().on_train_epoch_end()
-        self.trainer.should_stop = bool(self.current_epoch + 1 - self.best_epoch[0] >= PATIENCE)
+        self.merits.append(best := self.best_merit[0])
+        self.trainer.should_stop = not best > self.merits[-1 - PATIENCE] * (1 - LEAST_GAIN)

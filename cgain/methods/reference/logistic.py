@@ -88,8 +88,7 @@ class LogisticMethod(Method):
         inputs, outcome = _inputs(features, scores, encoder.numeric), folds.outcome[folds.held]
         penalties: Sequence[float | None] = self.penalties or [None]
         fits = [fit_splines(inputs, encoder.column, folds, self.splines, p) for p in penalties]
-        signed = [np.where(outcome, -1, 1) * logits[folds.held] for _, logits in fits]
-        best = int(np.logaddexp(0, signed).sum(1).argmin())
+        best = int(np.argmin([folds.loss(logits) for _, logits in fits]))
         splines, logits = fits[best]
         calibration = calibrate(outcome, logits[folds.held])
         model = LogisticModel(encoder, scores, splines, calibration)
