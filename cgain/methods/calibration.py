@@ -12,7 +12,7 @@ from cgain.training.arrays import sigmoid
 
 # The precisions of normal priors. The rows' own is about the count of the rarer outcome.
 SLOPE_PRECISION = 15.0
-SHARE_PRECISION = 100.0
+SHARE_PRECISION = 50.0
 INTERCEPT_PRECISION = 0.01
 LEAST_SLOPE = 0.05  # so that calibration never erases or reverses the order of the risks
 

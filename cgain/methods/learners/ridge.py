@@ -1,5 +1,6 @@
 """Fitting splines by ridge regression, with penalties that the rows themselves choose."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,9 @@ from cgain.schema import Flags, Indices, Values
 from cgain.training.arrays import sigmoid
 
 SCORE, GAP, SIZE, BEND = range(4)  # the kinds of term
-VARIANCES = np.array([0.04, 0.03, 0.005, 0.02])  # of a weight of each kind, before any evidence
+# The variance of a weight of each kind, before any evidence. The second start is for an outcome
+# that lies in small differences between columns, whose large weights the first would never reach.
+STARTS = np.array([[0.04, 0.03, 0.005, 0.02], [0.04, 0.03, 100.0, 0.02]])
 KIND_DOUBT = 2.0  # the well-determined weights that it takes to move a kind's variance half way
 COLUMN_DOUBT = 4.0  # and to move a column's half way from its kind's
 FLAT = 1e-4  # the intercept's penalty
@@ -27,12 +30,13 @@ def fit_splines(
     column: Indices,
     folds: InnerFolds,
     curved: bool = True,
-    penalty: float | None = None,
-) -> tuple[Splines, Values]:
-    """The members' mean, and each held-out row's logit by the member that holds it out.
+    penalties: Sequence[float] | None = None,
+) -> tuple[Splines, Values, int]:
+    """The members' mean, each held-out row's logit by the member that holds it out, and the
+    place of the start or penalty that they chose.
 
     `column` is each feature's column. Unless `curved`, a number enters by its size alone.
-    A `penalty` serves every term, in place of those that are learnt.
+    One of the `penalties` serves every term, in place of those that are learnt.
     """
     width, numeric = len(column), inputs.numbers.shape[1]
     feature = np.concatenate(
@@ -44,7 +48,6 @@ def fit_splines(
     wanted[kind == GAP] = first & inputs.gaps.any(0)
     if not curved:
         wanted[:numeric] = wanted[kind == BEND] = False
-        kind[kind == SIZE] = SCORE
     costs = np.bincount(feature[wanted], minlength=width)
     centre, scale = np.nanmean(inputs.numbers, 0), np.nanstd(inputs.numbers, 0)
     splines = Splines(centre, np.maximum(scale, 1e-6), np.zeros(len(kind)), np.array(0.0))
@@ -56,19 +59,27 @@ def fit_splines(
             x[block, :-1] = np.hstack(splines.terms(inputs.take(rows[block]))).compress(terms, 1)
         return x
 
-    weights, logits = np.zeros((folds.members, len(kind) + 1)), np.zeros(len(folds.outcome))
+    starts = STARTS.copy() if penalties is None else np.outer(np.divide(1, penalties), np.ones(4))
+    if not curved:
+        starts[0, SIZE] = starts[0, SCORE]
+    weights = np.zeros((len(starts), folds.members, len(kind) + 1))
+    logits = np.zeros((len(starts), len(folds.outcome)))
     for member, (own, held) in enumerate(folds):
         outcome = folds.outcome[own]
         seen = np.where(inputs.gaps[own] > 0.5, np.nan, inputs.scores[own])
         terms = wanted & np.isin(feature, strongest(seen, outcome, costs, MOST_TERMS))
-        fitted = _ridge(design(own, terms), outcome, kind[terms], column[feature[terms]], penalty)
-        weights[member, np.append(terms, True)] = fitted
-        logits[held] = design(held, terms) @ fitted
-    mean = weights.mean(0)
-    return replace(splines, weights=mean[:-1], intercept=np.array(mean[-1])), logits
+        rows = design(own, terms), outcome, kind[terms], column[feature[terms]]
+        fitted = np.array([_ridge(*rows, start, learn=penalties is None) for start in starts])
+        weights[:, member, np.append(terms, True)] = fitted
+        logits[:, held] = fitted @ design(held, terms).T
+    best = int(np.argmin([folds.loss(each) for each in logits]))
+    mean = weights[best].mean(0)
+    return replace(splines, weights=mean[:-1], intercept=np.array(mean[-1])), logits[best], best
 
 
-def _ridge(x: Features, y: Flags, kind: Indices, column: Indices, penalty: float | None) -> Values:
+def _ridge(
+    x: Features, y: Flags, kind: Indices, column: Indices, start: Values, learn: bool
+) -> Values:
     """Newton's method. The last term is the intercept.
 
     Between steps, MacKay's rule moves each penalty toward the one that makes the outcomes most
@@ -77,10 +88,8 @@ def _ridge(x: Features, y: Flags, kind: Indices, column: Indices, penalty: float
     weights = np.zeros(x.shape[1])
     weights[-1] = np.log((y.sum() + 1) / ((~y).sum() + 1))
     logit = np.full(len(y), weights[-1])
-    group = np.unique(column * len(VARIANCES) + kind, return_inverse=True)[1]
-    of_kind = VARIANCES
-    variance = np.full(len(kind), 1 / penalty) if penalty else of_kind[kind]
-    moved = np.inf
+    group = np.unique(column * len(start) + kind, return_inverse=True)[1]
+    of_kind, variance, moved = start, start[kind], np.inf
     for step in range(MOST_STEPS):
         risk, penalties = sigmoid(logit), np.append(1 / variance, FLAT)
         if moved > 0.1:  # the curvature costs most, and by now it hardly changes
@@ -92,11 +101,11 @@ def _ridge(x: Features, y: Flags, kind: Indices, column: Indices, penalty: float
         while moved > 0.01 and _loss(logit + shift, y, weights + change, penalties) > before:
             change, shift, moved = change / 2, shift / 2, moved / 2
         weights, logit = weights + change, logit + shift
-        if not penalty and 0 < step < LEARNING_STEPS:
+        if learn and 0 < step < LEARNING_STEPS:
             determined = (1 - covariance.diagonal()[:-1] / variance).clip(0, 1)
             squares = weights[:-1] ** 2
             rescaled = squares * of_kind[kind] / variance
-            of_kind = _variances(kind, rescaled, determined, VARIANCES, KIND_DOUBT)
+            of_kind = _variances(kind, rescaled, determined, start, KIND_DOUBT)
             usual = np.bincount(group, of_kind[kind]) / np.bincount(group)
             variance = _variances(group, squares, determined, usual, COLUMN_DOUBT)[group]
         elif step and moved < 0.02:

@@ -44,7 +44,7 @@ def fit_plus(settings: PlusSettings, task: Task, fold: int, seed: int, context: 
         rows, prepare, folds, fold, seed, settings, context.during(0, 0.6)
     )
     if settings.splines:
-        splines, logits[:, 1] = fit_splines(rows.inputs, prepare.column, folds)
+        splines, logits[:, 1], _ = fit_splines(rows.inputs, prepare.column, folds)
     context.progress(0.7)
     shares = (SHARES * [True, settings.splines, settings.trees]).tolist()
     if settings.trees:

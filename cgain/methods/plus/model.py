@@ -16,7 +16,7 @@ from cgain.methods.plus.ensemble import Ensemble
 from cgain.methods.plus.gaps import GapCorrection
 from cgain.methods.plus.generator.model import Generator
 from cgain.methods.plus.preparation import Preparation, Prepared
-from cgain.schema import Flags, Schema, Values
+from cgain.schema import Schema, Values
 from cgain.sealed import Arrays, join_parts, part_of
 from cgain.training.arrays import sigmoid
 
@@ -43,21 +43,26 @@ class PlusModel:
         """How columns become features."""
         return self.prepare.encoder
 
-    def risk(self, values: Values, recorded: Flags | None = None) -> Risks:
+    def risk(self, values: Values, real: Values | None = None) -> Risks:
         """Each row's probability of the positive outcome.
 
         Args:
             values: (rows, columns), with NaN for a gap.
-            recorded: Which cells the patient really had; by default, those that `values` has. A
-                value that was not recorded counts by its size, and not as a test that was ordered.
-                A gap that was recorded is merely unknown.
+            real: The probability that each cell was never recorded; by default, `real_gaps` of
+                `values`. With it, a value can be tried without the fact that it was ordered.
         """
         risks, step = np.empty(len(values)), max(BLOCK_CELLS // values.shape[1], 256)
         for start in range(0, len(values), step):
             block = slice(start, start + step)
-            rows = self.prepare(values[block], None if recorded is None else recorded[block])
+            rows = self.prepare(values[block], None if real is None else real[block])
             risks[block] = self.joined(self.logits(rows), rows.lost)
         return risks
+
+    def real_gaps(self, values: Values) -> Values:
+        """The probability that each cell was never recorded, and not merely left out."""
+        real, used = np.zeros(values.shape), np.unique(self.encoder.column)
+        real[:, used] = self.prepare.gap_rates.real(np.isnan(values[:, used]))
+        return real
 
     def logits(self, rows: Prepared) -> Values:
         """Each learner's, as (rows, 3). One that has no weight gives zeros."""

@@ -50,14 +50,14 @@ class Preparation:
         after = len(self.encoder.typical) + np.arange(len(self.contrasts.offset))
         return np.append(after, self.encoder.column)
 
-    def __call__(self, values: Values, recorded: Flags | None = None) -> Prepared:
-        """`recorded` is as in `PlusModel.risk`."""
+    def __call__(self, values: Values, real: Values | None = None) -> Prepared:
+        """`real` is as in `PlusModel.risk`."""
         features, contrasts = self.encoder.encode(values), self.contrasts.encode(values)
         precision, scores = self.precision.astype(np.float64), self.scores.forward(features)
         guess = in_blocks(lambda x, mask: conditional_mean(precision, x, mask), scores)
         used, source = np.unique(self.encoder.column, return_inverse=True)
         unknown = np.isnan(values[:, used])
-        real = self.gap_rates.real(unknown if recorded is None else ~recorded[:, used])
+        real = self.gap_rates.real(unknown) if real is None else real[:, used]
         ranked = self.contrast_scores.forward(contrasts)
         inputs = Inputs(
             np.hstack([np.nan_to_num(ranked), guess], dtype=np.float32),

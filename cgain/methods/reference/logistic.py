@@ -65,7 +65,7 @@ class LogisticMethod(Method):
     )
     saved_as = "cgain.methods.reference.logistic:LogisticModel"
     cross_fits = True
-    version = 2
+    version = 3
     effort = 0.5
 
     splines: bool = True  # without them, each number has one slope
@@ -86,10 +86,9 @@ class LogisticMethod(Method):
         features = encoder.encode(folds.values)
         scores = NormalScores.fit(features, encoder.numeric)
         inputs, outcome = _inputs(features, scores, encoder.numeric), folds.outcome[folds.held]
-        penalties: Sequence[float | None] = self.penalties or [None]
-        fits = [fit_splines(inputs, encoder.column, folds, self.splines, p) for p in penalties]
-        best = int(np.argmin([folds.loss(logits) for _, logits in fits]))
-        splines, logits = fits[best]
+        splines, logits, best = fit_splines(
+            inputs, encoder.column, folds, self.splines, self.penalties
+        )
         calibration = calibrate(outcome, logits[folds.held])
         model = LogisticModel(encoder, scores, splines, calibration)
         chosen = {"penalty": float(self.penalties[best])} if self.penalties else {}
