@@ -32,16 +32,13 @@ def fit_splines(
     curved: bool = True,
     penalties: Sequence[float] | None = None,
 ) -> tuple[Splines, Values, int]:
-    """The members' mean, each held-out row's logit by the member that holds it out, and the
-    place of the start or penalty that they chose.
+    """The members' mean, the held-out rows' logits, and which start or penalty those chose.
 
     `column` is each feature's column. Unless `curved`, a number enters by its size alone.
     One of the `penalties` serves every term, in place of those that are learnt.
     """
     width, numeric = len(column), inputs.numbers.shape[1]
-    feature = np.concatenate(
-        [np.tile(range(width), 2), np.tile(np.arange(numeric), 1 + len(KNOTS))]
-    )
+    feature = np.append(np.tile(range(width), 2), np.tile(np.arange(numeric), 1 + len(KNOTS)))
     kind = np.repeat([SCORE, GAP, SIZE, BEND], [width, width, numeric, numeric * len(KNOTS)])
     wanted = np.ones(len(kind), bool)
     first = np.diff(column, prepend=-1) != 0  # a category's indicators share their gaps

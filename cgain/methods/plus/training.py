@@ -85,7 +85,8 @@ class PlusModule(Stack):
             odds = (outcome.sum() + 1) / ((~outcome).sum() + 1)
             self.members.classifier.prior[index] = np.log(odds)
         self.averaged = deepcopy(self.members).requires_grad_(False)
-        self.pairs = list(self.averaged.parameters()), list(self.members.parameters())
+        self.means: list[Tensor] = list(self.averaged.parameters())
+        self.latest: list[Tensor] = list(self.members.parameters())
         if settings.adversary:
             widths = [2 * features + 1, DISCRIMINATOR_HIDDEN, features]
             self.discriminator = Perceptron(widths, 0.0, self.noise)
@@ -136,7 +137,7 @@ class PlusModule(Stack):
     def average_weights(self) -> None:
         self.updates += 1
         share = max(1 / (AVERAGED_EPOCHS * self.shape.steps), min(3 / self.updates, 1))
-        torch._foreach_lerp_(*self.pairs, share)
+        torch._foreach_lerp_(self.means, self.latest, share)
 
     def configure_optimizers(self) -> list[StackedAdam]:
         players = [self.members, *([self.discriminator] if self.settings.adversary else [])]

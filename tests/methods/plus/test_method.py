@@ -92,3 +92,24 @@ def test_a_tick_box_is_learnt_and_its_blanks_are_filled_with_no(mark, blank):
     assert roc_auc_score(ticked, model.predict_proba(X)[:, 1]) > 0.99
     assert set(model.transform(X)["copd"][~ticked]) == {blank}
     assert "a blank is read as" in model.notes_[0]
+
+
+def sharp_rules(x):
+    return x, np.where((np.abs(x[:, 0] - 0.5) < 0.15) | ((x[:, 1] > 1) & (x[:, 2] < 0)), 4.0, -4.0)
+
+
+def small_differences(x):
+    """Six measurements of two quantities. Only their disagreement bears on the outcome."""
+    mixing = np.random.default_rng(1).normal(size=(2, 6))
+    apart = np.linalg.svd(mixing)[2][2:].sum(0)
+    return x[:, :2] @ mixing + 0.03 * x[:, 2:], x[:, 2:] @ apart
+
+
+@pytest.mark.parametrize("planted", [sharp_rules, small_differences])
+def test_it_finds_what_its_networks_alone_would_miss(planted):
+    rng = np.random.default_rng(0)
+    x, logit = planted(rng.normal(size=(6000, 8)))
+    outcome = rng.random(len(x)) < expit(logit)
+    model = ClassifierGAINPlus(epochs=4, random_state=0).fit(x[:1000], outcome[:1000])
+    risk = model.predict_proba(x[1000:])[:, 1]
+    assert roc_auc_score(outcome[1000:], risk) > roc_auc_score(outcome[1000:], logit[1000:]) - 0.02

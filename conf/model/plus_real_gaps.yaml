@@ -1,0 +1,2 @@
+_target_: cgain.methods.plus.method.ClassifierGAINPlusMethod
+added_gaps: false
