@@ -1,9 +1,11 @@
 """Each method in words, as its runs were fitted."""
 
-from typing import Any
+from dataclasses import fields
+from typing import Any, cast
 
 from cgain.methods.registry import METHODS
 from cgain.report.comparison.study import Study
+from cgain.report.wording.phrases import listed, setting
 
 SELECTION = {
     "auroc": "Its epoch and learning rate were chosen by AUROC on development rows.",
@@ -26,6 +28,12 @@ def _describe(study: Study, settings: dict[str, Any]) -> str:
     if not (method := METHODS.get(own.get("method") or settings["model"])):
         return "It is a method that the user added."
     sentences = [f"It {method.description}."]
+    usual = {each.name: each.default for each in fields(cast(Any, method))}
+    switches = [
+        setting(k, v) for k, v in own.items() if isinstance(v, bool) and v != usual.get(k, v)
+    ]
+    if switches:
+        sentences = [f"By default it {method.description}. Here, though, {listed(switches)}."]
     if str(settings["algorithm"]).split(".")[-1] != str(method.version):
         sentences = ["An earlier version of cgain fitted it, in another way than today's."]
     if settings["model"] != method.name:
