@@ -274,9 +274,8 @@ class TableClassifier(ClassifierMixin, TableEstimator):
         self.classes_, self._positive = classes, int(place != 0)
         if place is None:
             warnings.warn(
-                f"y holds {negative!r} and {positive!r}. Say which is the event, as in "
-                f"positive={negative!r}, or `cgain predict` will have to ask. The columns of "
-                "predict_proba follow classes_ either way.",
+                f"Say which outcome is the event, with positive={negative!r} or {positive!r}, or "
+                "`cgain predict` will have to ask. predict_proba follows classes_ either way.",
                 DataWarning,
                 stacklevel=2,
             )

@@ -27,6 +27,7 @@ class Distinct:
     readings: Readings
     gap_word: Flags  # one of GAPS
     empty: Flags
+    padded: Flags  # with zeros in front, as in 042
     folded: pa.Array | None = None
 
     @cached_property
@@ -51,7 +52,7 @@ def _of_numbers(column: RawColumn) -> Distinct:
     values, by_row = _encode(column.data)
     numbers = values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     plain, empty = np.zeros(len(numbers), bool), np.isnan(numbers)
-    return Distinct(values, by_row, Readings(numbers, numbers, plain, plain), empty, empty)
+    return Distinct(values, by_row, Readings(numbers, numbers, plain, plain), empty, empty, plain)
 
 
 def _of_text(columns: Iterable[RawColumn]) -> Iterator[Distinct]:
@@ -60,6 +61,7 @@ def _of_text(columns: Iterable[RawColumn]) -> Iterator[Distinct]:
     readings = read_numbers(text)
     gap_word = pc.is_in(text, pa.array(GAPS, text.type)).to_numpy(zero_copy_only=False)
     empty = pc.binary_length(text).to_numpy() == 0
+    padded = pc.starts_with(text, "0").to_numpy(zero_copy_only=False) & (readings.point >= 1)
     end = 0
     for column, (values, by_row) in encoded.items():
         part = slice(end, end := end + len(values))
@@ -67,7 +69,7 @@ def _of_text(columns: Iterable[RawColumn]) -> Iterator[Distinct]:
         if column.stored_as_number is not None:
             typed = by_row[column.stored_as_number]
             own.comma[typed] = own.point[typed]
-        yield Distinct(values, by_row, own, gap_word[part], empty[part], text[part])
+        yield Distinct(values, by_row, own, gap_word[part], empty[part], padded[part], text[part])
 
 
 def _encode(data: pa.ChunkedArray) -> tuple[pa.Array, Indices]:

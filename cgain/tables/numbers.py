@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 
 from cgain.schema import Flags, Values
 
-_FRACTION = r"^-?\d+\.(\d\d?|\d{4,})$"  # with three places, the point might group digits
+_PLAIN = r"^-?\d+(\.\d+)?$"
+_GROUPED = r"^-?[1-9]\d{0,2}\.\d{3}$"  # its point might group digits
 _BOUND = r"^([<>]=?|≤|≥) ?"
 
 
@@ -55,15 +56,18 @@ def read_numbers(text: pa.Array) -> Readings:
     """`text` is trimmed and in lower case."""
     point, comma = np.full((2, len(text)), np.nan)
     bound, percent = np.zeros((2, len(text)), bool)
-    fractions = matching(text, _FRACTION)  # most of a large table, and so read in one pass
-    point[fractions] = text.filter(fractions).cast(pa.float64()).to_numpy()
-    others = text.filter(~fractions)
-    bound[~fractions], percent[~fractions] = matching(others, _BOUND), matching(others, "%$")
+    plain = matching(text, _PLAIN)  # most of a large table, and so read in one pass
+    usual, others = text.filter(plain), text.filter(~plain)
+    point[plain] = numbers = usual.cast(pa.float64()).to_numpy()
+    has_point = pc.match_substring(usual, ".").to_numpy(zero_copy_only=False)
+    grouped = np.where(matching(usual, _GROUPED), (numbers.clip(-1e3, 1e3) * 1000).round(), np.nan)
+    comma[plain] = np.where(has_point, grouped, numbers)
+    bound[~plain], percent[~plain] = matching(others, _BOUND), matching(others, "%$")
     if bound.any():
         others = pc.replace_substring_regex(others, _BOUND, "")
     if percent.any():
         others = pc.replace_substring_regex(others, " ?%$", "e-2")
-    point[~fractions], comma[~fractions] = _read(others, ".", ","), _read(others, ",", ".")
+    point[~plain], comma[~plain] = _read(others, ".", ","), _read(others, ",", ".")
     return Readings(point, comma, bound, percent)
 
 

@@ -47,7 +47,8 @@ def _apart(values: Values, counts: Indices, most: int) -> int:
         is_detached = step >= 3 * np.diff(near).mean()
         is_spike = cells >= max(MIN_CELL, 3 * counts[:-size][-_NEAR:].mean())
         is_spike |= cells >= MIN_CELL and step >= 10 * np.diff(near).mean()
-        changes_sign = code > 0 >= rest[-1]  # the values are mirrored: the code alone is negative
+        # The values are mirrored for the low end: there, the codes alone may be negative.
+        changes_sign = code > 0 >= rest[-1] and (size == 1 or is_detached)
         if len(rest) > 10 and sum([is_detached, is_spike, changes_sign]) >= 2 and cells > 1:
             return size
     return 0
@@ -60,7 +61,8 @@ def _spikes(values: Values, counts: Indices) -> list[float]:
     for place in np.flatnonzero(counts >= 2 * MIN_CELL) if len(values) > 4 * _NEAR else ():
         if re.fullmatch(r"-?([89])\1+", number_text(values[place])):
             near = counts[max(place - _NEAR, 0) : place + _NEAR + 1]
-            if counts[place] >= 4 * np.sort(near)[-2]:
+            is_common = abs(values[place]) > 99 or counts[place] > counts.sum() / 30
+            if is_common and counts[place] >= 4 * np.sort(near)[-2]:
                 found.append(float(values[place]))
     return found
 

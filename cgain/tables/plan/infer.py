@@ -111,7 +111,7 @@ def _two_spellings(cells: Cells) -> np.ndarray | None:
     if cells.column.is_number or common.sum() < 2:
         return None
     numbers, counts = np.unique(cells.readings.point[common], return_counts=True)
-    if not (twice := numbers[counts > 1]).size or cells.is_word.any() or cells.is_yes_or_no:
+    if not (twice := numbers[counts > 1]).size or cells.is_word.any():
         return None
     values = np.unique(cells.readings.point[~cells.gap])
     if len(values) > MANY and np.ptp(values) < len(values) / 4:
@@ -132,8 +132,8 @@ def _numeric(cells: Cells, patients: Indices | None, findings: Findings) -> Cell
         values, counts = _sorted_values(cells, cells.numbers())
     are_two_codes = len(values) == 2 and (abs(values) < 10).all() and not (values % 1).any()
     is_plain = cells.entry.type is None and not cells.readings.bound.any()
-    if is_plain and cells.entry.blank is None and len(values) <= 3:
-        are_two_codes |= find_mark(cells, find_categories(cells)) is not None
+    if is_plain and not are_two_codes and cells.entry.blank is None and len(values) <= 3:
+        are_two_codes = find_mark(cells, find_categories(cells)) is not None
     if is_plain and (are_two_codes or (len(values) == 1 and cells.entry.blank is not None)):
         return _categorical(cells, patients, findings)
     if has_spike_at_zero(values, counts) and not cells.among(cells.entry.values).any():

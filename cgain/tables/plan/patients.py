@@ -18,6 +18,7 @@ from cgain.tables.plan.shapes import MANY
 
 _MOST_WITNESSES = 40
 _MOST_ROWS_OF_A_MEASUREMENT = 100
+_CODE = r"^[^ /]*\d[^ /]*$"
 _LONG_CODE = r"^[^ ]*\d{5}[^ ]*$|^[0-9a-f-]{12,}$"
 
 
@@ -86,9 +87,11 @@ class _Jury:
         self.is_first_copy = np.zeros(len(known), bool)
         self.is_first_copy[np.unique(combine(codes), return_index=True)[1]] = True
 
-    def likeness(self, cells: Cells, key: Indices, certainty: float) -> tuple[float, bool]:
+    def likeness(
+        self, cells: Cells, key: Indices, certainty: float, *, ordered: bool
+    ) -> tuple[float, bool]:
         """In the outcome; and whether in several other columns, one of them a measurement."""
-        *others, outcome = likeness(key, self.witnesses, certainty)
+        *others, outcome = likeness(key, self.witnesses, certainty, ordered=ordered)
         alike = (np.array(others) > 0.5) & [column is not cells for column in self.columns]
         measured = (alike & self.witnesses.numeric[:-1]).any()
         return float(outcome), bool(measured and alike.sum() >= max(2, len(alike) / 5))
@@ -106,11 +109,11 @@ def _judge(cells: Cells, jury: _Jury, certainty: float) -> Suspect | None:
         return None
     key = row_codes(cells)
     leads = not is_code and _leads_the_table(cells, key)
-    if is_code:  # its order means nothing, even if the table was sorted by the outcome
-        key = np.where(key < 0, -1, np.random.default_rng(0).permutation(key.max() + 1)[key])
-    elif not leads:
+    if not is_code and not leads:
         key = np.where(jury.is_first_copy, key, -1)
-    outcome, others = jury.likeness(cells, key, certainty)
+    outcome, others = jury.likeness(cells, key, certainty, ordered=not is_code)
+    if leads and (any_order := jury.likeness(cells, key, certainty, ordered=False)[0]) > 0.95:
+        outcome = any_order  # the patients were numbered after sorting them by outcome
     if outcome > (0.3 if is_small and is_many else 0.5 if is_many else 0.8):
         evidence = "rows that share a value share their outcome"
     elif others and (is_small or is_code or leads):
@@ -142,9 +145,11 @@ def _by_shape(
     if is_group or len(counts) <= MANY or not is_code:
         return None
     is_regular = np.mean(counts == np.median(counts)) > 0.8
-    if is_regular and counts[-2] < 8 and (numbers is None or np.median(counts) > 1):
-        has_digits = numbers is not None or cells.share(matching(cells.text, r"^[^ /]*\d[^ /]*$"))
-        return Suspect(cells, "patient", "a few rows share each code") if has_digits > 0.9 else None
+    is_nearly_unique = np.median(counts) == 1
+    if is_nearly_unique and (numbers is not None or cells.share(matching(cells.text, _CODE)) < 0.9):
+        return None
+    if is_regular and counts[-2] < 8:
+        return Suspect(cells, "patient", "a few rows share each code")
     if is_long and counts[-2] <= 3 * np.median(counts):
         return Suspect(cells, "code", "it holds long codes, and none is common")
     return None

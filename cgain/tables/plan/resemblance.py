@@ -13,10 +13,9 @@ _MOST_PAIRS, _PAIRS_A_VALUE = 3000, 8
 
 
 def row_codes(cells: Cells) -> Indices:
-    """Equal for equal cells, and -1 for gaps. Numbers keep their order, and words get any."""
+    """Equal for equal cells, and -1 for gaps. Numbers keep their order."""
     if is_mostly_words(cells):
-        words = cells.text.dictionary_encode().indices.to_numpy()
-        codes = np.random.default_rng(0).permutation(len(words))[words]
+        codes = cells.text.dictionary_encode().indices.to_numpy().astype(np.int64)
     else:
         codes = np.unique(cells.readings.likeliest(cells.decimal), return_inverse=True)[1]
     return np.where(cells.gap, -1, codes)[cells.by_row]
@@ -55,12 +54,14 @@ class Witnesses:
         return np.where(self.numeric, difference, np.minimum(difference, 1))
 
 
-def likeness(key: Indices, witnesses: Witnesses, certainty: float) -> Values:
+def likeness(
+    key: Indices, witnesses: Witnesses, certainty: float, *, ordered: bool = True
+) -> Values:
     """For each witness, from 0 to about 1: how much closer rows are when they share the key.
 
-    They are compared with rows whose key is the next one. Those are strangers if the key is an
-    identifier, and just as close if it is a measurement. A likeness counts only if it exceeds
-    `certainty` standard errors.
+    They are compared with any rows or, if the key is ordered, with rows whose key is the next one.
+    Those are strangers if the key is an identifier, and just as close if it is a measurement.
+    A likeness counts only if it exceeds `certainty` standard errors.
     """
     random = np.random.default_rng(0)
     rows = random.permutation(np.flatnonzero(key >= 0))
@@ -80,13 +81,15 @@ def likeness(key: Indices, witnesses: Witnesses, certainty: float) -> Values:
         witnesses.distance(rows[places], rows[others])
         for others in (places + 1, neighbours, random.integers(len(rows), size=len(places)))
     )
+    next_ = next_ if ordered else any_
     known = ~np.isnan(same + next_ + any_)
     pairs = np.maximum(known.sum(0), 1)
     same, next_, any_ = (np.where(known, each, 0) for each in (same, next_, any_))
     gain, middle = (next_ - same).sum(0) / pairs, (next_ + same).sum(0) / (2 * pairs)
     variance = (next_**2 + same**2).sum(0) / (2 * pairs) - middle**2
     is_sure = gain > certainty * np.sqrt(2 * np.maximum(variance, 0) / pairs)
-    scale = np.maximum(any_.sum(0), next_.sum(0)) / pairs
+    # A gain over neighbours that are close already must count for little.
+    scale = np.maximum(0.7 * any_.sum(0), next_.sum(0)) / pairs
     return np.divide(gain, scale, out=np.zeros(len(gain)), where=is_sure)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cgain.schema import Flags, Indices, Values
+from cgain.schema import MIN_CELL, Flags, Indices, Values
 from cgain.tables.cells import Cells
 from cgain.tables.numbers import matching
 
@@ -18,7 +18,7 @@ def is_mostly_words(cells: Cells) -> bool:
 
 def has_leading_zeros(cells: Cells) -> bool:
     """Codes are padded to one length; 07 among hours or ages is still a number."""
-    if cells.column.is_number or whole_numbers(cells) is None:
+    if not cells.distinct.padded.any() or whole_numbers(cells) is None:
         return False
     text = cells.text.filter(~cells.gap)
     return bool(matching(text, r"^0\d\d+$").any() and matching(text, r"^\d+$").all())
@@ -66,14 +66,22 @@ def holds_numbers(cells: Cells) -> bool:
     if cells.is_yes_or_no:
         return False
     plain = cells.readings.is_number & ~cells.readings.bound & ~cells.gap
+    if len(plain) < 5:
+        return cells.share(plain) >= 0.5 and not _has_lettered_codes(cells)
     negatives = matching(cells.text, _BOOKKEEPERS_NEGATIVE).sum()
     most_values = plain.sum() + negatives >= max(5, cells.is_word.sum() - negatives)
-    return bool(cells.share(plain) >= 0.5 or most_values)
+    return bool(cells.share(plain) >= 0.5 or most_values) and not _has_lettered_codes(cells)
+
+
+def _has_lettered_codes(cells: Cells) -> bool:
+    """Such as V45.1 among diagnoses that are otherwise all digits."""
+    lettered = matching(cells.text, r"^[a-z]\d[\d.]*$")
+    return bool(lettered[cells.is_word].all() and cells.counts[lettered].sum() >= MIN_CELL)
 
 
 def ticked_lists(cells: Cells) -> Flags | None:
     """The cells such as 1,3, if every cell could list the ticked boxes of a form, in order."""
-    if cells.column.is_number or not (cells.readings.needs_comma.any() or cells.is_word.any()):
+    if not cells.readings.is_number.any() or not (cells.readings.needs_comma | cells.is_word).any():
         return None
     if not (matching(cells.text, r"^[1-9]\d?(, ?[1-9]\d?)*$") | cells.gap).all():
         return None
