@@ -1,17 +1,15 @@
 """What the estimators share: reading X, filling its gaps, and saving."""
 
 import warnings
-from dataclasses import asdict, dataclass, fields, replace
-from inspect import cleandoc
+from dataclasses import asdict, fields, replace
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar, Self, TypeVar, dataclass_transform, get_type_hints
+from typing import Any, ClassVar, Self, get_type_hints
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, OneToOneFeatureMixin, TransformerMixin
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
@@ -21,12 +19,10 @@ from cgain.estimators.inputs import (
     as_frame,
     check_order,
     has_names,
-    plain_label,
     read_groups,
-    read_labels,
-    read_positive,
     read_setting,
 )
+from cgain.estimators.parameters import estimator
 from cgain.estimators.reading import read_cohort, stated_plan
 from cgain.estimators.sampling import SamplingMixin
 from cgain.methods.registry import METHODS
@@ -34,66 +30,12 @@ from cgain.saved.apply import Patients, read_patients
 from cgain.saved.fit import check_savable, fit_model
 from cgain.saved.model import Outcome, SavedModel
 from cgain.saved.model_file import save_model
-from cgain.schema import Flags, Values
+from cgain.schema import Flags
 from cgain.tables.frames import frame_table
 from cgain.tables.plan.options import Options
 from cgain.tables.table import Table, cell_text
 from cgain.tables.wording import PYTHON
 from cgain.training.context import Context
-
-Kind = TypeVar("Kind")
-
-PARAMETERS = """
-    epochs : int, optional
-        Passes over the training rows. This and the next default to what suits the table's size.
-    batch_size : int, optional
-        Rows in each training step.
-    learning_rates : list of float, optional
-        The rates to choose from, on held-out rows.
-    settings : dict, optional
-        Any other of the method's settings, such as ``{"dropout": 0.2}``.
-    columns : path, dict or Plan, optional
-        A column plan: the YAML that `cgain inspect` writes, another model's `plan_`, or a dict
-        with the YAML's keys, such as ``{"pressor": {"values": ["NA"]}}``.
-    positive : optional
-        The value of y that is the event. Needed to save a model unless it is 1, yes or True.
-    types : dict, optional
-        Columns that are stated to be "numeric", "binary" or "categorical", such as
-        ``{"ward": "categorical"}``. It also keeps a column that would be left out.
-    missing_codes : list, optional
-        Further values that mark a gap, such as ``[-999, "hemolysed", "chol=0"]``.
-    decimal : {".", ","}, optional
-        The decimal mark of numbers that are held as text.
-    accept : list of str, optional
-        Columns that new patients may have in ranges or spellings unlike those in training.
-    accelerator : {"auto", "cpu", "gpu"}, default "auto"
-        Where it trains. Prediction runs on the CPU.
-    random_state : int, RandomState or None
-        The seed. None gives another model each time.
-
-    Attributes
-    ----------
-    plan_ : Plan
-        How each column is read, and why. ``plan_["age"]`` is one column's entry.
-    schema_ : tuple of Column
-        Each feature's name, type and categories.
-    left_out_ : dict
-        The columns that are no features, and why.
-    notes_ : list of str
-        What else to know of how X was read.
-    likely_leaks_ : dict
-        The features that seem to come from after the outcome, and the evidence.
-    strongest_ : dict
-        The features that predict best alone, and their AUROCs.
-    """
-
-
-@dataclass_transform(kw_only_default=True, eq_default=False)
-def estimator(kind: type[Kind]) -> type[Kind]:
-    """Make a class's fields its parameters, and explain the shared ones in its docstring."""
-    text = cleandoc(kind.__doc__ or "")
-    kind.__doc__ = text.replace("{shared parameters}", cleandoc(PARAMETERS))
-    return dataclass(kw_only=True, repr=False, eq=False)(kind)
 
 
 @estimator
@@ -249,58 +191,3 @@ class TableEstimator(SamplingMixin, OneToOneFeatureMixin, TransformerMixin, Base
         for note in patients.notes if warn else ():
             warnings.warn(note, DataWarning, stacklevel=3)
         return frame, table, patients
-
-
-class TableClassifier(ClassifierMixin, TableEstimator):
-    """An estimator that also gives the risk of a two-valued outcome."""
-
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Learn from a DataFrame or an array X, with gaps, and its rows' outcomes y.
-
-        Rows that share a value of `groups` are one patient, and stay together in training.
-        """
-        frame = as_frame(X, self)
-        check_order("y", y, X)
-        classes, second = read_labels(y, len(frame))
-        in_plan = (entry.positive for entry in stated_plan(self.columns).entries if entry.positive)
-        place = read_positive(
-            classes, next(in_plan, None) if self.positive is None else self.positive
-        )
-        negative, positive = map(plain_label, classes[::-1] if place == 0 else classes)
-        labels = Outcome(
-            str(getattr(y, "name", None) or "y"), negative, positive, place is not None
-        )
-        self._fit(X, frame, ~second if place == 0 else second, labels, groups)
-        self.classes_, self._positive = classes, int(place != 0)
-        if place is None:
-            warnings.warn(
-                f"Say which outcome is the event, with positive={negative!r} or {positive!r}, or "
-                "`cgain predict` will have to ask. predict_proba follows classes_ either way.",
-                DataWarning,
-                stacklevel=2,
-            )
-        return self
-
-    def predict_proba(self, X: Any) -> Values:
-        """Each row's probability of each outcome, as (rows, 2), in the order of `classes_`."""
-        *_, patients = self._match(X)
-        risk = self.saved_.risk(patients.values)
-        return np.column_stack([1 - risk, risk] if self._positive else [risk, 1 - risk])
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """Each row's likelier outcome. For a rare one, put your own threshold on the risk."""
-        likelier = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[likelier]
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
-
-    def _adopt(self, saved: SavedModel) -> None:
-        super()._adopt(saved)
-        assert saved.outcome is not None
-        labels: list[Any] = [saved.outcome.negative, saved.outcome.positive]
-        labels.sort(key=lambda label: (isinstance(label, str), label))
-        self._positive = labels.index(saved.outcome.positive)
-        self.classes_ = np.array(labels, object if str in map(type, labels) else None)

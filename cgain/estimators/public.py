@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from cgain.errors import InputError
-from cgain.estimators.base import TableClassifier, TableEstimator, estimator
+from cgain.estimators.base import TableEstimator
+from cgain.estimators.classifier import TableClassifier
 from cgain.estimators.inputs import as_frame
+from cgain.estimators.parameters import estimator
 from cgain.methods.paper.classifier_gain import ClassifierGAINMethod
 from cgain.methods.paper.gain import GAINImputerMethod
 from cgain.methods.plus.generator.method import PlusImputerMethod

@@ -1,4 +1,4 @@
-"""Open questions, their answers, and the plan as YAML, through the commands. Patients are made up."""
+"""Open questions, their answers, and the plan as YAML. All patients are simulated."""
 
 import shlex
 

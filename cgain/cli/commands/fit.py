@@ -49,6 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     use_one_thread()
     from cgain.cli.overview import overview
     from cgain.config.compose import compose_data
+    from cgain.data.sources.simulated import mark_if_simulated
     from cgain.data.sources.table import names_an_outcome, read_table_cohort
     from cgain.saved.fit import fit_model
     from cgain.saved.model_file import is_model_file, save_model
@@ -62,7 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
     if out.exists() and out.stat().st_size and not is_model_file(out):
         raise InputError(f"{out}: it exists and is not a saved model. Give another --out.")
     method, accelerator, inner_folds = _choose_method(arguments, names_an_outcome(data))
-    cohort = read_table_cohort(data, COMMAND, needs_outcome=method.gives_risk)
+    cohort = mark_if_simulated(read_table_cohort(data, COMMAND, needs_outcome=method.gives_risk))
     print(overview(cohort), flush=True)
     with _progress_bar(f"Training {method.label}") as progress:
         context = Context(accelerator, progress=progress)

@@ -15,6 +15,7 @@ from cgain.tables.categories import (
 from cgain.tables.cells import Cells, read_cells
 from cgain.tables.dates import read_days
 from cgain.tables.match import read_column
+from cgain.tables.plan.codes import ask_about_codes, find_codes, sorted_values
 from cgain.tables.plan.entries import DATE_TYPES, Entry, Plan
 from cgain.tables.plan.findings import Findings
 from cgain.tables.plan.groups import Groups
@@ -81,7 +82,10 @@ def read_score(table: Table, name: str, options: Options) -> Values:
 def score_of(cells: Cells) -> Values:
     if cells.is_yes_or_no:
         return read_levels(cells, ("no", "yes"))[cells.by_row]
-    return cells.numbers()[cells.by_row]
+    numbers = cells.numbers()
+    if codes := find_codes(cells, *sorted_values(cells, numbers)):
+        raise OpenQuestions(cells.table.source, [replace(ask_about_codes(cells, codes), safe="")])
+    return numbers[cells.by_row]
 
 
 def read_grouping(

@@ -5,15 +5,40 @@ import re
 import numpy as np
 
 from cgain.schema import MIN_CELL, Indices, Values
+from cgain.tables.cells import Cells
+from cgain.tables.plan.questions import Answer, Question
 from cgain.tables.text import number_text
+from cgain.tables.wording import counted
 
 # One digit repeated, with perhaps another at the end: 9, 88, 997, 99.9.
 _CODE = re.compile(r"-?([6-9]|([5-9])\2|([1-9])\3{2,}|9{2,}[5-8]|9+\.9+|9{2,}\.0*9+)|-[1-9]0*")
 _NEAR = 5  # the values that a spike is compared with
 
 
-def suspect_codes(values: Values, counts: Indices) -> list[float]:
-    """Of a column's distinct values, sorted, those that look like codes and stand apart."""
+def sorted_values(cells: Cells, numbers: Values) -> tuple[Values, Indices]:
+    """The column's distinct numbers, and the rows that hold each."""
+    values, places = np.unique(numbers[~cells.gap], return_inverse=True)
+    return values, np.bincount(places, cells.counts[~cells.gap]).astype(np.int64)
+
+
+def find_codes(cells: Cells, values: Values, counts: Indices) -> tuple[str, ...]:
+    """The values that look like codes and stand apart, unless they are stated to be real."""
+    real = cells.among(cells.entry.values)
+    codes = map(number_text, _suspects(values, counts))
+    return tuple(code for code in codes if (cells.among([code]) & ~real).any())
+
+
+def ask_about_codes(cells: Cells, codes: tuple[str, ...]) -> Question:
+    rows = counted(cells.counts[cells.among(codes)].sum(), "cell")
+    return Question(
+        cells.name,
+        f"has {' or '.join(codes)} in {rows}, apart from its other values, as a code would be.",
+        (Answer("that marks a gap", "missing", codes), Answer("it is real", "values", codes)),
+        safe="These cells are read as gaps.",
+    )
+
+
+def _suspects(values: Values, counts: Indices) -> list[float]:
     low = _outermost(values)
     high = len(values) - _outermost(values[::-1])
     for start, stop in ((low, high), (low, len(values)), (0, high)):

@@ -16,16 +16,14 @@ from cgain.tables.categories import (
 from cgain.tables.cells import Cells, marks_shown
 from cgain.tables.limits import MAX_CATEGORIES
 from cgain.tables.match import read_column
-from cgain.tables.numbers import matching
 from cgain.tables.plan import names, shapes
-from cgain.tables.plan.codes import has_spike_at_zero, suspect_codes
+from cgain.tables.plan.codes import ask_about_codes, find_codes, has_spike_at_zero, sorted_values
 from cgain.tables.plan.entries import NUMBER_TYPES
 from cgain.tables.plan.findings import Findings
-from cgain.tables.plan.questions import Answer, OpenQuestions, Question
+from cgain.tables.plan.questions import Answer, OpenQuestions
 from cgain.tables.plan.screening import NO_VALUES, SCATTERED
-from cgain.tables.plan.shapes import MANY
 from cgain.tables.plan.tick_boxes import doubt_about, find_mark
-from cgain.tables.text import TRUTH, category_key, number_text
+from cgain.tables.text import TRUTH, category_key
 from cgain.tables.wording import counted, listed
 
 _MOST_GRADES = 10
@@ -73,7 +71,7 @@ def _holds_measurements(cells: Cells, findings: Findings) -> bool:
     if cells.entry.type is not None:
         return cells.entry.type in NUMBER_TYPES
     are_codes = names.names_codes(cells.name) or shapes.has_leading_zeros(cells)
-    if cells.column.categorical or cells.entry.exact or are_codes or _are_bands(cells):
+    if cells.column.categorical or cells.entry.exact or are_codes or shapes.are_bands(cells):
         return False
     if (units := shapes.with_units(cells)) is not None:
         raise cells.error(
@@ -86,7 +84,7 @@ def _holds_measurements(cells: Cells, findings: Findings) -> bool:
         return False
     if lists is not None and (lists.sum() > 2 or "." in marks_shown(cells.table)):
         finding = "could be a number with a decimal comma, or a list."
-    elif (lists := _two_spellings(cells)) is not None:
+    elif (lists := shapes.two_spellings(cells)) is not None:
         finding = "is also written with another number of zeros, as distinct codes would be."
     else:
         return shapes.holds_numbers(cells)
@@ -95,48 +93,22 @@ def _holds_measurements(cells: Cells, findings: Findings) -> bool:
     return False
 
 
-def _are_bands(cells: Cells) -> bool:
-    """Such as <65 and >=65, or 0, 1, 2 and >2, which as numbers would run together."""
-    bound = cells.readings.bound & ~cells.gap
-    if not bound.any() or np.count_nonzero(cells.counts) > MANY:
-        return False
-    numbers = cells.readings.likeliest(cells.decimal)
-    collide = any(np.count_nonzero(numbers[~cells.gap] == each) > 1 for each in numbers[bound])
-    return (collide or cells.share(bound) == 1) and cells.share(cells.counts >= MIN_CELL) > 0.9
-
-
-def _two_spellings(cells: Cells) -> np.ndarray | None:
-    """The cells such as 250.10 beside 250.1, where both are common and the values are sparse."""
-    common = (cells.counts >= MIN_CELL) & cells.readings.needs_point
-    if cells.column.is_number or common.sum() < 2:
-        return None
-    numbers, counts = np.unique(cells.readings.point[common], return_counts=True)
-    if not (twice := numbers[counts > 1]).size or cells.is_word.any():
-        return None
-    values = np.unique(cells.readings.point[~cells.gap])
-    if len(values) > MANY and np.ptp(values) < len(values) / 4:
-        return None
-    flagged = common & np.isin(cells.readings.point, twice) & matching(cells.text, r"\.\d+0$")
-    return flagged if flagged.any() else None
-
-
 def _numeric(cells: Cells, patients: Indices | None, findings: Findings) -> Cells:
     retype = [] if cells.entry.type else [Answer("it is a category", "type", "categorical")]
-    values, counts = _sorted_values(cells, cells.numbers(*retype))
-    if codes := [number_text(code) for code in suspect_codes(values, counts)]:
-        flagged = cells.among(codes) & ~cells.among(cells.entry.values)
-        codes = [number_text(code) for code in np.unique(cells.numbers()[flagged])]
-    if codes:
-        findings.ask(_about_codes(cells, codes))
+    values, counts = sorted_values(cells, cells.numbers(*retype))
+    if codes := find_codes(cells, values, counts):
+        findings.ask(ask_about_codes(cells, codes))
         cells = cells.stating(missing=(*cells.entry.missing, *codes))
-        values, counts = _sorted_values(cells, cells.numbers())
+        values, counts = sorted_values(cells, cells.numbers())
     are_two_codes = len(values) == 2 and (abs(values) < 10).all() and not (values % 1).any()
     is_plain = cells.entry.type is None and not cells.readings.bound.any()
     if is_plain and not are_two_codes and cells.entry.blank is None and len(values) <= 3:
         are_two_codes = find_mark(cells, find_categories(cells)) is not None
     if is_plain and (are_two_codes or (len(values) == 1 and cells.entry.blank is not None)):
         return _categorical(cells, patients, findings)
+    evidence = "percents" if cells.readings.percent.any() else "numbers"
     if has_spike_at_zero(values, counts) and not cells.among(cells.entry.values).any():
+        evidence += ", with zeros that stand apart and may mark gaps"
         findings.note(
             cells.name,
             f"0 in {counted(counts[0], 'cell')} stands apart, and is read as a measurement.",
@@ -147,25 +119,7 @@ def _numeric(cells: Cells, patients: Indices | None, findings: Findings) -> Cell
     is_graded = decimals == 0 and len(values) <= min(_MOST_GRADES, counts.sum() / 10)
     grades = tuple(map(int, values)) if is_graded else ()
     column = Column(cells.name, "numeric", decimals=decimals, grades=grades)
-    return _feature(cells, column, cells.entry.type or "numeric")
-
-
-def _sorted_values(cells: Cells, numbers: Values) -> tuple[Values, Indices]:
-    values, places = np.unique(numbers[~cells.gap], return_inverse=True)
-    return values, np.bincount(places, cells.counts[~cells.gap]).astype(np.int64)
-
-
-def _about_codes(cells: Cells, codes: list[str]) -> Question:
-    rows = counted(cells.counts[cells.among(codes)].sum(), "cell")
-    return Question(
-        cells.name,
-        f"has {' or '.join(codes)} in {rows}, apart from its other values, as a code would be.",
-        (
-            Answer("that marks a gap", "missing", (*codes,)),
-            Answer("it is real", "values", (*codes,)),
-        ),
-        safe="These cells are read as gaps.",
-    )
+    return _feature(cells, column, cells.entry.type or "numeric", evidence)
 
 
 def _categorical(cells: Cells, patients: Indices | None, findings: Findings) -> Cells:
@@ -197,7 +151,9 @@ def _categorical(cells: Cells, patients: Indices | None, findings: Findings) -> 
         retype = Answer("it is a category", "type", "categorical")
         raise cells.error(rarest, finding, *cells.as_gaps(rarest), retype)
     column = Column(cells.name, "binary" if len(levels) == 2 else "categorical", levels)
-    return _feature(cells, column, column.kind)
+    return _feature(
+        cells, column, column.kind, f"{counted(len(levels), 'value')} that patients share"
+    )
 
 
 def _with_blank(levels: tuple[str, ...], blank: str) -> tuple[str, ...]:
@@ -216,9 +172,13 @@ def _tick_box(cells: Cells, mark: Category, found: list[Category], findings: Fin
     else:
         text = f"its cells are {levels[1]} or blank, so a blank is read as {levels[0]}."
         findings.note(cells.name, text, Answer("it means unknown", "type", "categorical"))
-    return _feature(cells, Column(cells.name, "binary", levels, ticked=True), "tick")
+    return _feature(
+        cells, Column(cells.name, "binary", levels, ticked=True), "tick", "one mark, or a blank"
+    )
 
 
-def _feature(cells: Cells, column: Column, kind: str) -> Cells:
-    cells.entry = replace(cells.entry, role="feature", type=kind, column=column)
+def _feature(cells: Cells, column: Column, kind: str, evidence: str) -> Cells:
+    if gaps := np.count_nonzero(cells.gap[cells.by_row]):
+        evidence += f"; no value in {gaps / len(cells.by_row):.0%} of the rows"
+    cells.entry = replace(cells.entry, role="feature", type=kind, evidence=evidence, column=column)
     return cells

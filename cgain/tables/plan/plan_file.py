@@ -71,7 +71,7 @@ def _described(entry: Entry) -> str:
     if entry.suspicion and entry.keep:
         return f"Vouched for, though {entry.suspicion}."
     levels = listed(entry.column.levels, 8) if entry.column else ""
-    return "; ".join(filter(None, [entry.evidence, levels]))
+    return ". ".join(filter(None, [entry.evidence, levels]))
 
 
 def _answer(question: Question, answer: Answer, entry: Entry) -> str:

@@ -12,6 +12,9 @@ from cgain.tables.wording import COMMAND, Wording, listed, printable, shell_comm
 
 _OF_THE_TABLE = ("positive", "decimal")
 _PARAMETERS = (*_OF_THE_TABLE, "type", "missing")  # that an estimator has besides `columns`
+_NO_CHECK = (
+    "{} vouches for every suspected column. No check finds all that come from after the outcome."
+)
 _MIXING = "To answer some with a) and others with b), mix the options of these commands."
 
 
@@ -76,6 +79,9 @@ class OpenQuestions(InputError):
             lines.append(f"  {shell_command(words)}")
         if several and most:
             lines += ["", _MIXING]
+        if most and any(a.key == "keep" for question in self.questions for a in question.answers):
+            keep_all = "--keep-all" if self.wording.interface == "command" else "data.keep_all=true"
+            lines.append(_NO_CHECK.format(keep_all))
         return "\n".join(map(printable, lines))
 
 

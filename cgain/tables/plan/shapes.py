@@ -88,3 +88,28 @@ def ticked_lists(cells: Cells) -> Flags | None:
     several = matching(cells.text, ",") & ~cells.gap
     lists = (list(map(int, text.split(","))) for text in cells.text.filter(several).to_pylist())
     return several if several.any() and all(each == sorted({*each}) for each in lists) else None
+
+
+def are_bands(cells: Cells) -> bool:
+    """Such as <65 and >=65, or 0, 1, 2 and >2, which as numbers would run together."""
+    bound = cells.readings.bound & ~cells.gap
+    if not bound.any() or np.count_nonzero(cells.counts) > MANY:
+        return False
+    numbers = cells.readings.likeliest(cells.decimal)
+    collide = any(np.count_nonzero(numbers[~cells.gap] == each) > 1 for each in numbers[bound])
+    return (collide or cells.share(bound) == 1) and cells.share(cells.counts >= MIN_CELL) > 0.9
+
+
+def two_spellings(cells: Cells) -> Flags | None:
+    """The cells such as 250.10 beside 250.1, where both are common and the values are sparse."""
+    common = (cells.counts >= MIN_CELL) & cells.readings.needs_point
+    if cells.column.is_number or common.sum() < 2:
+        return None
+    numbers, counts = np.unique(cells.readings.point[common], return_counts=True)
+    if not (twice := numbers[counts > 1]).size or cells.is_word.any():
+        return None
+    values = np.unique(cells.readings.point[~cells.gap])
+    if len(values) > MANY and np.ptp(values) < len(values) / 4:
+        return None
+    flagged = common & np.isin(cells.readings.point, twice) & matching(cells.text, r"\.\d+0$")
+    return flagged if flagged.any() else None

@@ -55,6 +55,13 @@ def test_subgroups_of_a_measurement_are_its_quarters(tmp_path):
     assert np.bincount(bands.codes).min() > 25
 
 
+def test_a_code_in_a_score_is_asked_about():
+    table = frame_table(pd.DataFrame({"apache": [-1] * 9 + [*range(5, 45)] * 3}), ["apache"])
+    with pytest.raises(InputError, match="--missing apache=-1"):
+        roles.read_score(table, "apache", Options())
+    assert np.isnan(roles.read_score(table, "apache", Options(missing_codes=["-1"]))).sum() == 9
+
+
 def test_a_new_table_gives_outcomes_and_patients(tmp_path):
     plan = read(tmp_path).plan
     twice = pd.concat([FRAME] * 2).assign(points=RANDOM.random(400))

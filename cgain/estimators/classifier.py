@@ -1,0 +1,78 @@
+"""What the estimators that give risks share."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import ClassifierMixin
+from sklearn.utils import Tags
+
+from cgain.errors import DataWarning
+from cgain.estimators.base import TableEstimator
+from cgain.estimators.inputs import (
+    as_frame,
+    check_order,
+    plain_label,
+    read_labels,
+    read_positive,
+)
+from cgain.estimators.reading import stated_plan
+from cgain.estimators.validating import ValidationMixin
+from cgain.saved.model import Outcome, SavedModel
+from cgain.schema import Values
+
+
+class TableClassifier(ValidationMixin, ClassifierMixin, TableEstimator):
+    """An estimator that also gives the risk of a two-valued outcome."""
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Learn from a DataFrame or an array X, with gaps, and its rows' outcomes y.
+
+        Rows that share a value of `groups` are one patient, and stay together in training.
+        """
+        frame = as_frame(X, self)
+        check_order("y", y, X)
+        classes, second = read_labels(y, len(frame))
+        in_plan = (entry.positive for entry in stated_plan(self.columns).entries if entry.positive)
+        place = read_positive(
+            classes, next(in_plan, None) if self.positive is None else self.positive
+        )
+        negative, positive = map(plain_label, classes[::-1] if place == 0 else classes)
+        labels = Outcome(
+            str(getattr(y, "name", None) or "y"), negative, positive, place is not None
+        )
+        self._fit(X, frame, ~second if place == 0 else second, labels, groups)
+        self.classes_, self._positive = classes, int(place != 0)
+        if place is None:
+            warnings.warn(
+                f"Say which outcome is the event, with positive={negative!r} or {positive!r}, or "
+                "`cgain predict` will have to ask. predict_proba follows classes_ either way.",
+                DataWarning,
+                stacklevel=2,
+            )
+        return self
+
+    def predict_proba(self, X: Any) -> Values:
+        """Each row's probability of each outcome, as (rows, 2), in the order of `classes_`."""
+        *_, patients = self._match(X)
+        risk = self.saved_.risk(patients.values)
+        return np.column_stack([1 - risk, risk] if self._positive else [risk, 1 - risk])
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Each row's likelier outcome. For a rare one, put your own threshold on the risk."""
+        likelier = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likelier]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+    def _adopt(self, saved: SavedModel) -> None:
+        super()._adopt(saved)
+        assert saved.outcome is not None
+        labels: list[Any] = [saved.outcome.negative, saved.outcome.positive]
+        labels.sort(key=lambda label: (isinstance(label, str), label))
+        self._positive = labels.index(saved.outcome.positive)
+        self.classes_ = np.array(labels, object if str in map(type, labels) else None)
