@@ -11,7 +11,7 @@ from cgain.saved.cautions import Findings
 from cgain.saved.model import SavedModel
 from cgain.saved.plausibility import is_code, is_extreme, is_slip
 from cgain.saved.profile import ColumnProfile
-from cgain.saved.shifts import other_spellings, other_units
+from cgain.saved.shifts import now_routine, other_spellings, other_units
 from cgain.schema import Column, Flags, Values
 from cgain.tables.match import Matched, match_plan
 from cgain.tables.plan.options import Options
@@ -59,7 +59,7 @@ def read_patients(
     ):
         cells = np.ascontiguousarray(matched.values[:, index])
         shift, flags = _check(cells, matched.unknown[:, index], column, profile)
-        if shift and matched.sources[index] not in accepted:
+        if shift and matched.sources[index] not in accepted and not now_routine(cells, profile):
             refused[column.name] = shift
         for kind, rows in flags.items():
             if rows.any():

@@ -14,6 +14,7 @@ FEWEST_CELLS = 3  # fewer are judged one by one
 FEWEST_SLIPS = 5
 # Other units: the median is this many times as large or small, with this share out of range.
 OTHER_UNITS = ((1.5, 0.7), (2.0, 0.5), (5.0, 0.15))
+RARE_TEST = 0.05  # of the training rows
 MANY = 0.2  # of a column's cells, when they are slips or unknown categories
 
 
@@ -56,6 +57,12 @@ def other_spellings(
         return None
     shown = ", ".join(names[:6]) + (" and others" if len(names) > 6 else "")
     return f"{strays:,} of its {filled:,} values are none of those that the model learnt: {shown}"
+
+
+def now_routine(cells: Values, profile: ColumnProfile) -> bool:
+    """A test that was kept for a few patients, and is now done on many, finds other values."""
+    known = 1 - (profile.gaps or 0)
+    return bool(profile.spread and known < RARE_TEST and np.mean(~np.isnan(cells)) > 4 * known)
 
 
 def _exceeds(count: int, total: int, share: float) -> bool:

@@ -5,9 +5,6 @@ from pathlib import Path
 
 from cgain.atomic import replacing
 from cgain.errors import InputError
-from cgain.schema import Schema, Values
-from cgain.tables.fills import spell_fills
-from cgain.tables.match import Matched
 from cgain.tables.readers.formats import ARCHIVES, PARQUET, STATISTICAL, WORKBOOKS
 from cgain.tables.table import Table
 from cgain.tables.writers.block import Block
@@ -40,8 +37,3 @@ def write_table(path: Path, table: Table, blocks: Iterable[Block]) -> None:
             scratch.write_bytes(workbook_bytes(str(path), typed_table(table, blocks)))
         else:
             write_delimited(scratch, table, blocks, "\t" if suffix == ".tsv" else ",")
-
-
-def write_filled(path: Path, table: Table, schema: Schema, matched: Matched, full: Values) -> None:
-    """`full` is read only where a feature has a gap."""
-    write_table(path, table, [Block(replaced=spell_fills(schema, matched, full))])

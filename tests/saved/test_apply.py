@@ -154,6 +154,14 @@ def test_an_earlier_caution_column_and_a_private_file_s_mode_are_kept(predict, t
     assert stat.S_IMODE((tmp_path / "out.csv").stat().st_mode) == 0o600
 
 
+def test_a_rare_test_is_refused_for_its_units_but_not_for_becoming_routine():
+    (X, y), new = ward(1000, 0), ward(600, 1)[0]
+    model = cgain.Classifier(method="logistic").fit(X.assign(enzyme=X["enzyme"][::25]), y)
+    assert "Unlike the training data" in model.cautions(new.assign(enzyme=new["enzyme"] / 60))[1]
+    with pytest.raises(ValueError, match="enzyme"):
+        model.predict_proba(new.assign(enzyme=new["enzyme"][::25] / 60))
+
+
 def test_a_format_1_model_checks_what_its_ranges_allow():
     model = cgain.load(Path(__file__).parents[1] / "estimators/format_1/classifier_gain.cgain")
     row = {"name": "A", "pulse": 90, "smoker": True, "stage": 2, "ward": "west"}
