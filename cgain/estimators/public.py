@@ -7,6 +7,7 @@ from typing import Any, Self
 from cgain.errors import InputError
 from cgain.estimators.base import TableEstimator
 from cgain.estimators.classifier import TableClassifier
+from cgain.estimators.explaining import ExplainingMixin
 from cgain.estimators.inputs import as_frame
 from cgain.estimators.parameters import estimator
 from cgain.methods.paper.classifier_gain import ClassifierGAINMethod
@@ -18,7 +19,7 @@ from cgain.saved.model_file import load_model
 
 
 @estimator
-class ClassifierGAINPlus(TableClassifier):
+class ClassifierGAINPlus(ExplainingMixin, TableClassifier):
     """Risks and filled gaps from an ensemble. Its defaults need no tuning: start with it.
 
     Examples
@@ -35,7 +36,7 @@ class ClassifierGAINPlus(TableClassifier):
 
 
 @estimator
-class ClassifierGAIN(TableClassifier):
+class ClassifierGAIN(ExplainingMixin, TableClassifier):
     """The paper's model: a generator that fills gaps and a classifier, trained together.
 
     Examples
@@ -64,7 +65,7 @@ class ClassifierGAIN(TableClassifier):
 
 
 @estimator
-class Classifier(TableClassifier):
+class Classifier(ExplainingMixin, TableClassifier):
     """Any method that `cgain fit --model` takes, by its name.
 
     Examples

@@ -1,0 +1,148 @@
+"""Say why each patient has their risk, how far it may move, and which test would tell most."""
+
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cgain.cli.applying import add_checking_options, open_patients
+from cgain.cli.table_options import TABLE_HELP, check_output_file
+from cgain.cli.without_pandas import without_pandas
+from cgain.errors import InputError
+from cgain.experiment.processes import use_one_thread
+
+if TYPE_CHECKING:
+    from cgain.explain.orders import Order
+    from cgain.saved.model import Outcome, SavedModel
+    from cgain.schema import Schema
+
+WORTH_SAYING = 20  # seconds
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL", help="a model saved by `cgain fit`")
+    parser.add_argument("file", type=Path, metavar="FILE", help=TABLE_HELP)
+    parser.add_argument(
+        "--out", required=True, type=Path, metavar="DIR", help="the folder to write"
+    )
+    parser.add_argument("--id", metavar="COL", help="the identifier's column, if it is not found")
+    for name, metavar, about in (
+        ("--patient", "ID", "add a one-page sheet for this patient"),
+        ("--orderable", "COL", "a column that can be ordered alone; by default, any in no panel"),
+        ("--panel", "NAME=COL,COL", "columns that one test gives together"),
+        ("--cost", "NAME=NUMBER", "of a panel or a column, in any unit; the others cost 1"),
+    ):
+        about += " (repeatable)"
+        parser.add_argument(name, action="append", default=[], metavar=metavar, help=about)
+    parser.add_argument(
+        "--level", type=float, default=0.9, metavar="P", help="the range's coverage (0.9)"
+    )
+    parser.add_argument(
+        "--positive", metavar="VALUE", help="the outcome value to explain, if not the model's own"
+    )
+    add_checking_options(parser)
+    parser.epilog = "example: cgain explain model.cgain new_patients.csv --patient 1042 --out why"
+
+
+@without_pandas()
+def run(arguments: argparse.Namespace) -> int:
+    use_one_thread()
+    from cgain.explain import folder, identity, outlook, words
+    from cgain.explain.explanation import explain_rows
+    from cgain.explain.pages.model import KICKER
+    from cgain.report.rendering.ownership import check_folder
+    from cgain.tables.wording import counted, printable
+
+    outlook.check_level(arguments.level)
+    saved = _open_model(arguments)
+    orders = _orders(arguments, saved.schema)
+    table, patients = open_patients(arguments, saved)
+    identifier = identity.identifier_column(saved, table, arguments.id)
+    rows = identity.rows_of(table, identifier, arguments.patient)
+    sheets, out = folder.sheet_names(table, identifier, rows), arguments.out
+    check_folder(out, [arguments.model, arguments.file], [*folder.TABLES, *sheets], KICKER)
+    check_output_file(out / folder.TABLES[0])
+
+    gaps, cautions = outlook.measurable(patients), patients.cautions()
+    found = explain_rows(saved, patients.values, gaps, orders, arguments.level, _announce)
+    page = folder.write_folder(out, found, table, identifier, cautions, sheets)
+    lines = [
+        f"Explained the risk that {words.outcome_text(saved)} for {counted(len(table), 'row')}, "
+        f"from a baseline of {words.risk_text(found.baseline)}.",
+        f"Each patient's answers are in {out / folder.TABLES[0]}, and the model's page is {page}.",
+        *(f"Wrote {out / name}." for name in sheets),
+    ]
+    if found.unanswered:
+        lines.append(words.unanswered(found))
+    elif 0 < len(arguments.cost) < len(orders):
+        lines.append(
+            f"Taken to cost 1: {counted(len(orders) - len(arguments.cost), 'other test')}."
+        )
+    if doubtful := sum(map(bool, cautions)):
+        lines.append(f"Read the caution before you rely on {counted(doubtful, 'row')}.")
+    print(*map(printable, lines), sep="\n")
+    return 0
+
+
+def _open_model(arguments: argparse.Namespace) -> "SavedModel":
+    """The model, turned if need be to give the risk of the value in --positive."""
+    from cgain.saved.model import Outcome, Recalibration
+    from cgain.saved.model_file import load_model
+
+    saved = load_model(arguments.model)
+    if (outcome := saved.outcome) is None:
+        raise InputError(f"{arguments.model}: it is an imputer, and gives no risk to explain.")
+    if _wants_positive(arguments, outcome):
+        return saved
+    return replace(
+        saved,
+        outcome=Outcome(outcome.name, outcome.positive, outcome.negative),
+        recalibrations=(*saved.recalibrations, Recalibration(0, -1, 0, 0, "")),
+    )
+
+
+def _wants_positive(arguments: argparse.Namespace, outcome: "Outcome") -> bool:
+    from cgain.tables.categories import level_positions
+    from cgain.tables.plan.outcome import ask_for_positive
+    from cgain.tables.plan.questions import OpenQuestions
+    from cgain.tables.text import category_key
+
+    labels = (str(outcome.negative), str(outcome.positive))
+    if arguments.positive is None:
+        if outcome.stated:
+            return True
+        question = ask_for_positive(outcome.name, labels, "the model was not told the event")
+        raise OpenQuestions(str(arguments.model), [question])
+    if (place := level_positions(labels).get(category_key(arguments.positive))) is None:
+        raise InputError(f'--positive must be "{labels[0]}" or "{labels[1]}" for this model.')
+    return place == 1
+
+
+def _orders(arguments: argparse.Namespace, schema: "Schema") -> list["Order"]:
+    from cgain.explain.orders import read_orders
+    from cgain.tables.text import fold
+
+    features, costs = {fold(column.name) for column in schema}, {}
+    panels: dict[str, list[str]] = {}
+    for statement in arguments.panel:
+        name, _, members = statement.partition("=")
+        if not (name.strip() and members):
+            raise InputError(f'--panel takes NAME=COL,COL, such as gas=pH,PaO2, not "{statement}".')
+        columns = [members] if fold(members) in features else members.split(",")
+        panels.setdefault(name.strip(), []).extend(columns)
+    for statement in arguments.cost:
+        name, _, cost = statement.rpartition("=")
+        try:
+            costs[name] = float(cost)
+        except ValueError:
+            name = ""
+        if not name:
+            raise InputError(f'--cost takes NAME=NUMBER, such as lactate=12.5, not "{statement}".')
+    return read_orders(schema, arguments.orderable or None, panels, costs)
+
+
+def _announce(seconds: float) -> None:
+    if seconds >= WORTH_SAYING:
+        span = f"{seconds / 60:.0f} minutes" if seconds >= 90 else f"{round(seconds, -1):g} seconds"
+        print(f"This will take about {span}.", file=sys.stderr)

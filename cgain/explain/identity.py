@@ -1,0 +1,61 @@
+"""Which rows of a table a patient's identifier stands for."""
+
+from cgain.saved.model import SavedModel
+from cgain.tables.plan import names
+from cgain.tables.table import RawColumn, Table, as_text
+from cgain.tables.text import fold, tidy
+
+
+def identifier_column(saved: SavedModel, table: Table, stated: str | None) -> RawColumn | None:
+    """As stated; else as in training; else a column beside the features that looks like one."""
+    if stated is not None:
+        return table.find(stated)
+    known = [*saved.plan.named("feature"), *saved.plan.named("outcome")]
+    if saved.outcome:
+        known.append(saved.outcome.name)
+    taken, trained = set(map(fold, known)), set(map(fold, saved.plan.named("patient")))
+    others = [column for column in table.columns if fold(column.name) not in taken]
+    for fits in (
+        lambda column: fold(column.name) in trained,
+        lambda column: names.names_patients(column.name, holds_words=False),
+        lambda column: names.names_records(column.name) and _all_differ(column),
+        _all_differ,
+    ):
+        if found := next(filter(fits, others), None):
+            return found
+    return None
+
+
+def labels(table: Table, identifier: RawColumn | None) -> list[str]:
+    """What each row is called: its identifier, or else its place, counted from 1."""
+    if identifier is None:
+        return [str(row) for row in range(1, len(table) + 1)]
+    return [tidy(text) for text in as_text(identifier.data).to_pylist()]
+
+
+def rows_of(table: Table, identifier: RawColumn | None, wanted: list[str]) -> list[int]:
+    """All the rows of the `wanted` patients. Failing an exact match, 7 also means 007 and 7.0."""
+    known, rows = labels(table, identifier), set()
+    for patient in map(tidy, wanted):
+        found = [row for row, label in enumerate(known) if label == patient] or [
+            row for row, label in enumerate(known) if _plain(label) == _plain(patient)
+        ]
+        if not found or not patient:
+            where = f"No column names the patients, so give a row from 1 to {len(table)}."
+            if identifier:
+                where = f'It was sought in "{identifier.name}".'
+            raise table.error(
+                f'there is no patient "{patient}". {where} --id COL names the identifier\'s column.'
+            )
+        rows.update(found)
+    return sorted(rows)
+
+
+def _plain(label: str) -> str:
+    digits = label.removesuffix(".0")
+    return digits.lstrip("0") or "0" if digits.isdecimal() else label
+
+
+def _all_differ(column: RawColumn) -> bool:
+    texts = as_text(column.data).to_pylist()
+    return "" not in texts and len(set(texts)) == len(texts)

@@ -1,0 +1,1 @@
+"""The page on the model as a whole, and the sheet for one patient."""
