@@ -25,8 +25,9 @@ from cgain.validation.shift import shift_table
 KICKER = "Validation report"
 CURVES = (
     "Left, the share with the outcome at each predicted risk, with its 95% band: on the diagonal, "
-    "the risks are right. Below it, how the model's risks are spread in each outcome. Right, "
-    "alerts help at thresholds where their net benefit is above treating everyone and no one."
+    "the risks are right. Below it, how the model's risks are spread in each outcome; the "
+    "last bar takes any higher ones. Right, alerts help at thresholds where their net benefit is "
+    "above treating everyone and no one."
 )
 FOREST = (
     "Lines are 95% intervals, and the dotted line is the value for all patients. In brackets, "

@@ -114,11 +114,11 @@ def _what_was_done(record: Recalibration, with_slope: bool, rarer: int) -> str:
 
 
 def _gain(change: Interval, brier: float) -> str:
-    value, low, high = (number(each, 4) for each in (change.value, change.low, change.high))
+    value, low, high = (number(100 * x / brier) for x in (change.value, change.low, change.high))
     verdict = "no clear gain, so the model as it was may serve as well"
     if change.high < 0:
-        verdict = f"{-change.value / brier:.1%} better"
+        verdict = "a clear gain"
     elif change.low > 0:
-        verdict = "worse, so keep the model as it was"
+        verdict = "a loss, so keep the model as it was"
     interval = f"95% interval {low} to {high}"
-    return f"Out of fold, the Brier score changes by {value} ({interval}): {verdict}."
+    return f"Out of fold, the Brier score changes by {value}% ({interval}): {verdict}."

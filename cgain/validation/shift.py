@@ -65,9 +65,10 @@ def shift_sentences(shifts: list[Shift], sample: Sample) -> str:
         f"These patients differ from that cohort in {values}."
         if values
         else "No feature's values differ markedly from that cohort's.",
-        f"Here {now:.1%} of cells are gaps, against {before:.1%}"
-        + (f"; the change is marked in {gaps}." if gaps else "."),
     ]
+    if before or now:
+        change = f"; the change is marked in {gaps}" if gaps else ""
+        sentences.append(f"Here {now:.1%} of cells are gaps, against {before:.1%}{change}.")
     return " ".join(sentences)
 
 

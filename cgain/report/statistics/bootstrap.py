@@ -94,7 +94,9 @@ def resample(
         rows = predictions.fold == fold
         outcome, risk = predictions.outcome[rows], predictions.risk[:, rows]
         tuned = thresholds[fold] if thresholds else np.full(len(risk), 0.5)
-        scores = _weighted_scores(outcome, risk, tuned, weights[patient[rows]])
+        in_step = np.array_equal(patient[rows], np.arange(len(weights)))  # spares a large copy
+        own = weights if in_step else weights[patient[rows]]
+        scores = _weighted_scores(outcome, risk, tuned, own)
         for name, score in scores.items():
             by_fold[name].append(score)
     by_seed = {name: mean_where_defined(scores) for name, scores in by_fold.items()}

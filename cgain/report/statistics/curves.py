@@ -1,4 +1,4 @@
-"""ROC, precision-recall, calibration and decision curves, averaged as the tables' scores are."""
+"""ROC, precision-recall and decision curves, averaged as the tables' scores are."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,6 @@ from cgain.store.run import Predictions
 
 Curve = tuple[NDArray[np.float64], NDArray[np.float64]]
 GRID = np.linspace(0, 1, 201)
-CALIBRATION_GROUPS, SMALLEST_GROUP = 10, 20
 
 
 def ranking_curves(predictions: Predictions) -> tuple[Curve, Curve]:
@@ -28,21 +27,6 @@ def ranking_curves(predictions: Predictions) -> tuple[Curve, Curve]:
         return (GRID[:0], GRID[:0]), (GRID[:0], GRID[:0])
     roc = np.r_[0, GRID], np.r_[0, np.mean(sensitivities, axis=0)]
     return roc, (GRID[1:], np.mean(precisions, axis=0))
-
-
-def calibration_curve(predictions: Predictions) -> Curve:
-    """Mean risk and observed share in equal groups by risk."""
-    rows = len(predictions.outcome)
-    groups = int(np.clip(rows // SMALLEST_GROUP, 1, CALIBRATION_GROUPS))
-    # Rows may be stored by outcome, so tied risks are shuffled before they are cut into groups.
-    shuffled = np.random.default_rng(0).permutation(rows)
-    order = shuffled[np.argsort(predictions.risk[:, shuffled], axis=1, kind="stable")]
-    risk, outcome = np.take_along_axis(predictions.risk, order, 1), predictions.outcome[order]
-    stated, observed = (
-        np.array([group.mean() for group in np.array_split(each, groups, axis=1)])
-        for each in (risk, outcome)
-    )
-    return stated, observed
 
 
 def net_benefit(

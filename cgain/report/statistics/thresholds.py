@@ -23,10 +23,9 @@ SHARES = {
 
 @dataclass(frozen=True)
 class Bounded(Interval):
-    """A value that would give away a count of 1 to 4 patients, so only its bounds are given."""
+    """A value that would give away a count of 1 to 4 patients, so it is withheld."""
 
-    least: float = np.nan
-    most: float = np.nan
+    about: float = np.nan  # midway between the values for those counts
 
 
 def default_thresholds(predictions: Predictions) -> list[float]:
@@ -133,4 +132,4 @@ def _hull(intervals: list[Interval]) -> Interval:
     if not np.ptp(values) > 0:
         return intervals[0]
     low, high = min(each.low for each in intervals), max(each.high for each in intervals)
-    return Bounded(np.nan, low, high, least=min(values), most=max(values))
+    return Bounded(np.nan, low, high, about=(min(values) + max(values)) / 2)

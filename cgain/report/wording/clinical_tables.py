@@ -11,7 +11,7 @@ from cgain.report.statistics.pooling import Pooled
 from cgain.report.statistics.sample_size import Needs
 from cgain.report.statistics.thresholds import SHARES, Bounded
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import percent
+from cgain.report.wording.phrases import number, percent
 
 INTERVALS = "In brackets, 95% intervals over patients."
 GROUP_MEASURES = ("auroc", "brier", "observed_over_expected", "calibration_slope")
@@ -25,10 +25,8 @@ def cell(metric: str, estimate: Interval | None) -> str:
     """Such as "71.1 (68.0, 74.2)"."""
     measure = MEASURES[metric]
     if isinstance(estimate, Bounded):
-        least, most, low, high = map(
-            measure.write, (estimate.least, estimate.most, estimate.low, estimate.high)
-        )
-        return f"{least}–{most}† ({low}, {high})"
+        about = number(100 * estimate.about, 0)
+        return f"~{about} ({measure.write(estimate.low)}, {measure.write(estimate.high)})"
     if estimate is None or math.isnan(estimate.value):
         return "–"
     if math.isnan(estimate.low):
@@ -53,8 +51,8 @@ def threshold_table(found: Mapping[float, Mapping[str, Measures]], stub: str = "
     notes = [f"An alert is a risk at or above the threshold. {INTERVALS}"]
     if not stub:
         notes.append("Net benefit is true alerts less false ones weighted by the threshold's odds.")
-    if any("†" in text for row in rows for text in row.cells):
-        notes.append("† The exact value would give away a count of 1 to 4 patients.")
+    if any(isinstance(m["alerts"], Bounded) for each in found.values() for m in each.values()):
+        notes.append("~ The exact value would give away a count of 1 to 4 patients.")
     stubs = ["Threshold", stub] if stub else ["Threshold"]
     columns = headings(*stubs, *(MEASURES[metric].heading for metric in shown))
     return TextTable("thresholds", "Alerts at each threshold", columns, rows, notes, len(stubs))
@@ -72,7 +70,8 @@ def score_table(pairs: Mapping[str, Paired], score: Score, stub: str = "") -> Te
     stubs = [stub, "Measure"] if stub else ["Measure"]
     columns = headings(*stubs, "Model", score.name, "Model less score")
     notes = [
-        f"Both are scored on the same {score.known.sum():,} rows and resamples. {INTERVALS}",
+        f"Both are scored on the rows that have the score, {score.known.sum():,} in all.",
+        INTERVALS,
         how_read(score),
     ]
     return TextTable("score", f'Against "{score.name}"', columns, rows, notes, len(stubs))
@@ -98,7 +97,7 @@ def group_table(
 
     rows = [row(group.label, group.rows, group.events, group.measures) for group in groups]
     rows.append(row(label, sum(g.rows for g in groups), sum(g.events for g in groups), overall))
-    notes = [INTERVALS, SMALL_GROUPS]
+    notes = [INTERVALS, "With under 20 events they are rough.", SMALL_GROUPS]
     if any(isinstance(each, Pooled) and each.sites > 2 for each in overall.values()):
         spreads = [spread_cell(metric, overall.get(metric)) for metric in GROUP_MEASURES]
         rows.append(Row(["A further site", "", "", *spreads], aside=True))

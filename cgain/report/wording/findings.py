@@ -9,8 +9,13 @@ from cgain.report.wording.measures import MEASURES
 from cgain.report.wording.phrases import listed
 from cgain.store.run import Predictions
 
-# How far from 1 a ratio or slope must be to matter, however many patients make it certain.
-TOLERANCE = 1.1
+# For each measure, the factor by which it must miss 1 to matter, however certain that is; and what
+# the risks then are, below 1 and above it.
+FAULTS = {
+    "observed_over_expected": (1.1, "too high", "too low"),
+    "calibration_slope": (1.2, "too extreme", "too close together"),
+}
+WIDEST = 0.6  # an interval that is wider rules too little out to reassure
 
 
 def in_words(metric: str, estimate: Interval, unit: str = "") -> str:
@@ -27,14 +32,11 @@ def in_words(metric: str, estimate: Interval, unit: str = "") -> str:
 def miscalibration(measures: Measures) -> list[str]:
     """What is clearly wrong with the risks, such as "too high"."""
     faults = []
-    for metric, below, above in (
-        ("observed_over_expected", "too high", "too low"),
-        ("calibration_slope", "too extreme", "too close together"),
-    ):
+    for metric, (factor, below, above) in FAULTS.items():
         estimate = measures[metric]
-        if estimate.high < 1 and estimate.value < 1 / TOLERANCE:
+        if estimate.high < 1 and estimate.value < 1 / factor:
             faults.append(below)
-        elif estimate.low > 1 and estimate.value > TOLERANCE:
+        elif estimate.low > 1 and estimate.value > factor:
             faults.append(above)
     return faults
 
@@ -44,11 +46,11 @@ def calibration_sentence(measures: Measures) -> str:
     ratio, slope = (
         in_words(m, measures[m]) for m in ("observed_over_expected", "calibration_slope")
     )
-    verdict = "The risks are not clearly off by more than a tenth"
+    verdict = "No marked error in the risks is evident"
     if faults := miscalibration(measures):
         verdict = f"The risks are {listed(faults)}"
-    elif math.isnan(measures["observed_over_expected"].low):
-        verdict = "The calibration cannot be judged"
+    elif not all(measures[m].high - measures[m].low < WIDEST for m in FAULTS):
+        verdict = "The calibration is too uncertain to judge"
     return f"{verdict}: observed over expected is {ratio}, and the calibration slope is {slope}."
 
 

@@ -1,10 +1,8 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from cgain.metrics import fold_scores
-from cgain.report.statistics.curves import calibration_curve, net_benefit, ranking_curves
+from cgain.report.statistics.curves import net_benefit, ranking_curves
 from tests.report.factory import make_predictions
 
 
@@ -14,13 +12,6 @@ def test_the_curves_enclose_the_scores_of_the_tables():
     (false_rate, sensitivity), (_, precision) = ranking_curves(held)
     assert np.trapezoid(sensitivity, false_rate) == pytest.approx(scores["auroc"], abs=0.003)
     assert precision.mean() == pytest.approx(scores["auprc"], abs=0.005)
-
-
-def test_true_risks_lie_on_the_diagonal():
-    held = make_predictions(1.0, rows=40_000, seeds=1)
-    outcome = np.random.default_rng(5).random(40_000) < held.risk[0]
-    stated, observed = calibration_curve(replace(held, outcome=outcome))
-    assert observed == pytest.approx(stated, abs=0.025)
 
 
 def test_net_benefit_by_hand():

@@ -56,7 +56,7 @@ def test_one_to_four_missed_patients_cannot_be_told_apart():
     for name in shown[0]:
         numbers = [list(vars(each[name]).values()) for each in shown]
         np.testing.assert_allclose(numbers, [numbers[0]] * 4)
-    assert (shown[0]["sensitivity"].least, shown[0]["sensitivity"].most) == (0.92, 0.98)
+    assert shown[0]["sensitivity"].about == pytest.approx(0.95)
     assert shown[0]["specificity"].value == 200 / 280
 
 
