@@ -15,6 +15,7 @@ from cgain.tables.plan.outcome import ask_for_positive, commonest_two, read_outc
 from cgain.tables.plan.questions import Answer, OpenQuestions, Question
 from cgain.tables.table import Table
 from cgain.tables.text import category_key
+from cgain.tables.wording import listed
 
 MODEL = "model"  # its name among the predictors
 
@@ -75,10 +76,11 @@ def _read_outcome(cells: Cells, learnt: Outcome, stated: str | None) -> tuple[Va
         raise cells.table.error(
             f'the outcome "{cells.name}" {held}. Patients with each outcome are needed.'
         )
-    if stated is None and sum(category.key in places for category in found) < 2:
-        rarer_first = commonest_two(cells)[::-1]
+    rarer_first = commonest_two(cells)[::-1]
+    needed = labels if stated is None else [stated]
+    if not all(category_key(each) in level_positions(rarer_first) for each in needed):
         answers = (Answer(f'"{s}" stands for "{labels[1]}"', "positive", s) for s in rarer_first)
-        finding = f'is not spelt as the model learnt the outcome: "{labels[0]}" or "{labels[1]}".'
+        finding = f"holds {listed(rarer_first)}, but was expected to hold {listed(needed)}."
         raise OpenQuestions(cells.table.source, [Question(cells.name, finding, tuple(answers))])
     outcome, (_, positive) = read_outcome(cells, labels[1] if stated is None else stated)
     return outcome, positive, not learnt.stated and place == 0

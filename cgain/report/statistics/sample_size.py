@@ -47,7 +47,7 @@ def validation_needs(predictions: Predictions) -> Needs:
     risk = expit(stated + calibration_intercept(outcome, stated))
     weight = risk * (1 - risk)
     information = np.mean(weight * (stated - np.average(stated, weights=weight)) ** 2)
-    area = float(auroc(outcome, stated))
+    area = float(np.clip(auroc(outcome, stated), 0.01, 0.99))  # a perfect one has no variance
     return patients_to_validate(float(outcome.mean()), area, float(information))
 
 
