@@ -19,7 +19,7 @@ from rivals import RIVALS, Risk, one_hot
 from scipy import stats
 from threadpoolctl import threadpool_limits
 
-from cgain.config.compose import compose_method
+from cgain.config.compose import compose_sweep
 from cgain.data.splitting.fold import Part
 from cgain.data.splitting.splits import hold_out
 from cgain.methods.cross_fitting import holding_out
@@ -58,7 +58,7 @@ def learner_of(model: str) -> tuple[str, Learn]:
     """The name under which its fits are kept, which changes when the method does, and itself."""
     if model in RIVALS:
         return model, as_rival(model)
-    method = compose_method(model, [])[0]
+    method = compose_sweep(["data=table", f"model={model}"], False).jobs[0].method
     digest = hashlib.sha256(f"{method} {method.version}".encode()).hexdigest()[:8]
     return f"{model}.{digest}", as_method(method)
 
