@@ -13,7 +13,7 @@ from cgain.training.context import Context
 
 FOLDS = 6
 FEWEST_MEMBERS = 2
-ENOUGH_ROWS = 60_000  # over all members. A larger table gains little from each further one
+ENOUGH_ROWS = 36_000  # over all members. A larger table gains little from each further one
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,7 @@ from cgain.training.arrays import sigmoid
 # The shares of its cells that a row may have lost, and how likely it is to have lost none.
 LOST = (0.0, 0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97)
 WHOLE = 0.8
+KNOTS = np.array([0.1, 0.25, 0.5, 1.0])  # of the share that a row has lost
 PRECISION = 1.0  # of the prior on each weight of the correction
 
 
@@ -54,7 +55,7 @@ class GapCorrection:
     """
 
     importance: Values  # (columns,) adding up to 1
-    weights: Values  # one for each learner's logit, and three more
+    weights: Values  # of the terms
 
     @classmethod
     def fit(cls, logits: Values, logit: Values, lost: Values, whole: Values) -> Self:
@@ -62,20 +63,22 @@ class GapCorrection:
         from scipy.sparse.linalg import lsqr  # late: applying a model needs no SciPy
 
         importance = lsqr(lost, (whole - logit) ** 2, damp=1.0, iter_lim=20)[0].clip(min=1e-12)
-        unfitted = cls(importance / importance.sum(), np.zeros(logits.shape[1] + 3))
-        design = unfitted._terms(logits, logit, lost)
-        precision = PRECISION * np.eye(design.shape[1])
-        weights = regress(design, sigmoid(whole), unfitted.weights, precision, offset=logit)
-        return cls(unfitted.importance, weights)
+        importance /= importance.sum()
+        design = _terms(logits, logit, lost, importance)
+        prior, precision = np.zeros(design.shape[1]), PRECISION * np.eye(design.shape[1])
+        return cls(importance, regress(design, sigmoid(whole), prior, precision, offset=logit))
 
     def shift(self, logits: Values, logit: Values, lost: Values) -> Values:
         """What to add to `logit`, which joins the learners' `logits`, (rows, learners).
 
         `lost`, (rows, columns), is 1 where a cell is unknown, less the probability of a real gap.
         """
-        return self._terms(logits, logit, lost) @ self.weights
+        return _terms(logits, logit, lost, self.importance) @ self.weights
 
-    def _terms(self, logits: Values, logit: Values, lost: Values) -> Values:
-        share = (lost @ self.importance)[:, None]
-        size = np.abs(share)
-        return share * np.hstack([logits, np.ones_like(share), size, size * logit[:, None]])
+
+def _terms(logits: Values, logit: Values, lost: Values, importance: Values) -> Values:
+    """Curves in the share lost, which are all zero for a row that has lost nothing."""
+    weighted, plain = (
+        (share[:, None] / KNOTS).clip(0, 1) for share in (lost @ importance, lost.mean(1))
+    )
+    return np.hstack([plain, weighted, weighted * logit[:, None], weighted[:, 1:2] * logits])

@@ -55,7 +55,7 @@ class BoostingMethod(Boosting, Method):
     )
     saved_as = "cgain.methods.reference.boosting:BoostingModel"
     cross_fits = True
-    version = 3
+    version = 4
     effort = 3
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:

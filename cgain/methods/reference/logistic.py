@@ -65,7 +65,7 @@ class LogisticMethod(Method):
     )
     saved_as = "cgain.methods.reference.logistic:LogisticModel"
     cross_fits = True
-    version = 3
+    version = 4
     effort = 0.5
 
     splines: bool = True  # without them, each number has one slope
