@@ -73,6 +73,8 @@ def _differ_as_words(spellings: list[str]) -> bool:
     letters = [re.sub(r"[\W\d]", "", text) for text in spellings]
     usual = all(text.islower() or text.isupper() or text.istitle() for text in spellings)
     is_word = len(set(letters[0].lower())) > 2 or any(map(str.isdigit, spellings[0]))
+    if category_key(spellings[0]) in TRUTH:
+        return True
     return len(set(letters)) == 1 or (is_word and (usual or " " in spellings[0]))
 
 

@@ -20,6 +20,7 @@ from cgain.tables.plan.entries import DATE_TYPES, Entry, Plan
 from cgain.tables.plan.findings import Findings
 from cgain.tables.plan.groups import Groups
 from cgain.tables.plan.options import Options
+from cgain.tables.plan.outcome import by_row
 from cgain.tables.plan.questions import Answer, OpenQuestions
 from cgain.tables.plan.screening import DATE, FREE_TEXT, reason_to_leave_out
 from cgain.tables.plan.shapes import has_leading_zeros, is_mostly_words
@@ -41,11 +42,10 @@ def cells_of(table: Table, name: str, options: Options, entry: Entry | None = No
 def read_labels(table: Table, name: str, labels: tuple[str, str], options: Options) -> Values:
     """0 for the first of the labels, 1 for the second and NaN for a gap, for each row."""
     cells = cells_of(table, name, options)
-    outcome = read_levels(cells, labels)
-    if (other := np.isnan(outcome) & ~cells.gap).any():
+    if (other := np.isnan(read_levels(cells, labels)) & ~cells.gap).any():
         finding = f'is neither "{labels[0]}" nor "{labels[1]}", the outcomes that the model learnt.'
         raise cells.error(other, finding, *cells.as_gaps(other))
-    return outcome[cells.by_row]
+    return by_row(cells, labels)
 
 
 def read_patients(

@@ -10,12 +10,11 @@ from cgain.data.settings import DataSettings
 from cgain.data.sources import appendix, roles
 from cgain.errors import InputError
 from cgain.schema import Flags, Indices, Values
-from cgain.tables.categories import read_levels
 from cgain.tables.cells import Cells, rows_of
 from cgain.tables.plan.entries import NUMBER_TYPES, Entry, Plan
 from cgain.tables.plan.findings import Findings
 from cgain.tables.plan.options import FILE_OPTIONS
-from cgain.tables.plan.outcome import commonest_two, read_outcome
+from cgain.tables.plan.outcome import by_row, commonest_two, read_outcome
 from cgain.tables.plan.plan_file import load_plan
 from cgain.tables.plan.questions import Answer, OpenQuestions, Question
 from cgain.tables.plan.reading import complete_plan
@@ -154,7 +153,7 @@ def _outcome(
             raise OpenQuestions(error.source, error.questions, wording, settings) from None
         findings.ask(*error.questions)
     labels = commonest_two(cells)
-    return read_levels(cells, labels)[cells.by_row], labels
+    return by_row(cells, labels), labels
 
 
 def _of_rows(table: Table, entries: Entries, kept: Flags) -> tuple[Table, Entries]:

@@ -39,8 +39,8 @@ def ask_about_codes(cells: Cells, codes: tuple[str, ...]) -> Question:
 
 
 def _suspects(values: Values, counts: Indices) -> list[float]:
-    low = _outermost(values)
-    high = len(values) - _outermost(values[::-1])
+    low = _outermost(values, counts)
+    high = len(values) - _outermost(values[::-1], counts[::-1])
     for start, stop in ((low, high), (low, len(values)), (0, high)):
         if 2 <= stop - start < len(values):
             break
@@ -52,10 +52,14 @@ def _suspects(values: Values, counts: Indices) -> list[float]:
     return [*values[:below], *_spikes(values[rest], counts[rest]), *values[rest.stop :]]
 
 
-def _outermost(values: Values) -> int:
-    """How many in a row, from the first, are written like codes."""
-    plain = (place for place, value in enumerate(values) if not _CODE.fullmatch(number_text(value)))
-    return next(plain, len(values))
+def _outermost(values: Values, counts: Indices) -> int:
+    """How many in a row, from the first, are written like codes or are common and very far."""
+    if len(values) > 4 * _NEAR and counts[0] >= MIN_CELL and values[0]:
+        first = int(abs(values[0] - values[1]) > 3 * abs(values[1] - values[-1]))
+    else:
+        first = 0
+    places = range(first, len(values))
+    return next((p for p in places if not _CODE.fullmatch(number_text(values[p]))), len(values))
 
 
 def _apart(values: Values, counts: Indices, most: int) -> int:

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from cgain.schema import Flags, Values
+from cgain.schema import Column, Flags, Values
 from cgain.tables.categories import find_categories, level_positions, read_levels
 from cgain.tables.cells import Cells
+from cgain.tables.match import read_column
 from cgain.tables.plan.questions import Answer, OpenQuestions, Question
 from cgain.tables.text import TRUTH, category_key, looks_numeric
 from cgain.tables.wording import counted, listed
@@ -32,7 +33,11 @@ def read_outcome(cells: Cells, positive: str | None) -> tuple[Values, tuple[str,
     if position is None or questions:
         raise OpenQuestions(cells.table.source, questions)
     ordered = (levels[1 - position], levels[position])
-    return read_levels(cells, ordered)[cells.by_row], ordered
+    return by_row(cells, ordered), ordered
+
+
+def by_row(cells: Cells, levels: tuple[str, str]) -> Values:
+    return read_column(cells, Column(cells.name, "binary", levels)).values
 
 
 def ask_for_positive(name: str, levels: tuple[str, str], cause: str) -> Question:
@@ -42,9 +47,12 @@ def ask_for_positive(name: str, levels: tuple[str, str], cause: str) -> Question
 
 def commonest_two(cells: Cells) -> tuple[str, str]:
     found = sorted(find_categories(cells), key=lambda category: -category.rows)
+    if len(found) == 1 and cells.entry.blank and cells.blank.any():
+        return cells.entry.blank, found[0].spelling
     if len(found) < 2:
         held = f"only the value {listed([found[0].spelling])}" if found else "no values"
-        raise cells.table.error(f'the outcome "{cells.name}" has {held}. It needs two.')
+        hint = " If a blank is the other, use --blank." if found and cells.blank.any() else ""
+        raise cells.table.error(f'the outcome "{cells.name}" has {held}. It needs two.{hint}')
     return found[0].spelling, found[1].spelling
 
 

@@ -30,6 +30,13 @@ def test_the_positive_value_is_stated_or_asked_for(tmp_path):
         read(tmp_path, frame, positive="died")
 
 
+def test_a_blank_can_be_stated_to_be_an_outcome(tmp_path):
+    frame = {"x": [1.5, 2.5, 3.5, 4.5], "y": ["yes", "", "?", ""]}
+    with pytest.raises(InputError, match=r"only the value.*--blank"):
+        read(tmp_path, frame)
+    assert read(tmp_path, frame, blanks=["y=no"]).outcome.tolist() == [True, False, False]
+
+
 @pytest.mark.parametrize(("name", "stated"), [("who", "who"), ("Patient ID", None)])
 def test_rows_of_one_patient_share_a_group(tmp_path, name, stated):
     ids = [f"p{i // 2}" for i in range(28)] + ["", ""]
