@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from cgain.data.cohort import Grouping
 from cgain.data.sources import roles
 from cgain.saved.model import Outcome, SavedModel
 from cgain.schema import Indices, Values
-from cgain.tables.categories import find_categories, level_positions
+from cgain.tables.categories import find_categories, level_positions, read_levels
 from cgain.tables.cells import Cells
 from cgain.tables.plan.entries import Entry
 from cgain.tables.plan.options import Options
@@ -76,11 +78,18 @@ def _read_outcome(cells: Cells, learnt: Outcome, stated: str | None) -> tuple[Va
         raise cells.table.error(
             f'the outcome "{cells.name}" {held}. Patients with each outcome are needed.'
         )
-    rarer_first = commonest_two(cells)[::-1]
-    needed = labels if stated is None else [stated]
-    if not all(category_key(each) in level_positions(rarer_first) for each in needed):
+    needed = labels if stated is None else (stated,)
+    positions = level_positions(needed)
+    if len({positions[each.key] for each in found if each.key in positions}) < len(needed):
+        rarer_first = commonest_two(cells)[::-1]
         answers = (Answer(f'"{s}" stands for "{labels[1]}"', "positive", s) for s in rarer_first)
         finding = f"holds {listed(rarer_first)}, but was expected to hold {listed(needed)}."
         raise OpenQuestions(cells.table.source, [Question(cells.name, finding, tuple(answers))])
-    outcome, (_, positive) = read_outcome(cells, labels[1] if stated is None else stated)
+    if stated is None:
+        outcome = read_levels(cells, labels)
+        if (other := np.isnan(outcome) & ~cells.gap).any():
+            cause = f'is neither "{labels[0]}" nor "{labels[1]}", the outcomes the model learnt.'
+            raise cells.error(other, cause, *cells.as_gaps(other))
+        return outcome[cells.by_row], labels[1], False
+    outcome, (_, positive) = read_outcome(cells, stated)
     return outcome, positive, not learnt.stated and place == 0

@@ -132,6 +132,7 @@ def test_a_handful_of_events_gives_a_page_that_claims_nothing(model, capsys):
         ({"status": None}, [], "blank in every row"),
         ({"status": [0, 1] * 30}, [], 'If "1" stands for "died": --positive 1'),
         ({}, ["--positive", "dead"], 'If "died" stands for "died"'),
+        ({"status": ["alive", "alive", "lost", "lost", "died"] * 12}, [], "--missing status=lost"),
         ({}, ["--target", "stats"], 'Did you mean "status"'),
         ({}, ["--threshold", "20"], "such as 0.2 for 20%"),
         ({}, ["--score", "status"], "is the outcome"),
