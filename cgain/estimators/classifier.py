@@ -10,6 +10,7 @@ from sklearn.utils import Tags
 
 from cgain.errors import DataWarning
 from cgain.estimators.base import TableEstimator
+from cgain.estimators.explaining import ExplainingMixin
 from cgain.estimators.inputs import (
     as_frame,
     check_order,
@@ -23,7 +24,7 @@ from cgain.saved.model import Outcome, SavedModel
 from cgain.schema import Values
 
 
-class TableClassifier(ValidationMixin, ClassifierMixin, TableEstimator):
+class TableClassifier(ExplainingMixin, ValidationMixin, ClassifierMixin, TableEstimator):
     """An estimator that also gives the risk of a two-valued outcome."""
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
-from cgain.explain import outlook
 from cgain.explain.contributions import baseline, contributions
 from cgain.explain.orders import covered, read_orders
+from cgain.explain.ranges import measurable, ranges
+from cgain.explain.worths import worths
 from cgain.saved.apply import Patients
 from cgain.schema import Values
 from cgain.tables.table import Table, is_blank
@@ -71,8 +72,8 @@ class ExplainingMixin:
         """
         *_, patients = self._match(X)
         orders = read_orders(self.schema_, _names(self, orderable))
-        gaps = outlook.measurable(patients) & covered(orders, len(self.schema_))
-        return outlook.ranges(self.saved_, patients.values, gaps, level)
+        gaps = measurable(patients) & covered(orders, len(self.schema_))
+        return ranges(self.saved_, patients.values, gaps, level)
 
     def rank_tests(
         self: Any,
@@ -81,7 +82,7 @@ class ExplainingMixin:
         panels: Mapping[str, Any] | None = None,
         costs: Mapping[Any, float] | None = None,
     ) -> pd.DataFrame:
-        """Each gap's worth: the standard deviation of the risk over its possible results.
+        """Each gap's worth: the standard deviation of the expected risk over its possible results.
 
         The other gaps stay open. Only the result counts, and not that the test was ordered. Only
         `ClassifierGAINPlus` can give it.
@@ -112,9 +113,9 @@ class ExplainingMixin:
             {str(name): _names(self, members) or [] for name, members in (panels or {}).items()},
             {_name(self, name): cost for name, cost in (costs or {}).items()},
         )
-        worths = outlook.worths(self.saved_, patients.values, outlook.measurable(patients), orders)
+        moves = worths(self.saved_, patients.values, measurable(patients), orders)
         best = np.zeros(patients.values.shape)
-        for order, own in zip(orders, worths.T, strict=True):
+        for order, own in zip(orders, moves.T, strict=True):
             best[:, order.columns] = np.fmax(best[:, order.columns], own[:, None] / order.cost)
         found = np.where([is_blank(column.data) for column in table.columns], 0, np.nan).T
         found[:, _places(table, patients)] = np.where(patients.matched.gaps, best, np.nan)

@@ -7,7 +7,6 @@ from typing import Any, Self
 from cgain.errors import InputError
 from cgain.estimators.base import TableEstimator
 from cgain.estimators.classifier import TableClassifier
-from cgain.estimators.explaining import ExplainingMixin
 from cgain.estimators.inputs import as_frame
 from cgain.estimators.parameters import estimator
 from cgain.methods.paper.classifier_gain import ClassifierGAINMethod
@@ -19,7 +18,7 @@ from cgain.saved.model_file import load_model
 
 
 @estimator
-class ClassifierGAINPlus(ExplainingMixin, TableClassifier):
+class ClassifierGAINPlus(TableClassifier):
     """Risks and filled gaps from an ensemble. Its defaults need no tuning: start with it.
 
     Examples
@@ -36,7 +35,7 @@ class ClassifierGAINPlus(ExplainingMixin, TableClassifier):
 
 
 @estimator
-class ClassifierGAIN(ExplainingMixin, TableClassifier):
+class ClassifierGAIN(TableClassifier):
     """The paper's model: a generator that fills gaps and a classifier, trained together.
 
     Examples
@@ -65,7 +64,7 @@ class ClassifierGAIN(ExplainingMixin, TableClassifier):
 
 
 @estimator
-class Classifier(ExplainingMixin, TableClassifier):
+class Classifier(TableClassifier):
     """Any method that `cgain fit --model` takes, by its name.
 
     Examples

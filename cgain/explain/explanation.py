@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from cgain.errors import InputError
-from cgain.explain import outlook
 from cgain.explain.contributions import baseline, contributions
 from cgain.explain.orders import Order, covered
+from cgain.explain.ranges import ranges
+from cgain.explain.worths import worths
 from cgain.saved.draws import generator_of
 from cgain.saved.model import SavedModel
 from cgain.schema import Flags, Values
@@ -63,14 +64,14 @@ def explain_rows(
         generator_of(saved)
     except InputError as error:
         unanswered = str(error)
-    why, gaps = np.empty(values.shape), gaps & covered(orders, width)
-    ranges, worths = np.full((rows, 2), np.nan), np.full((rows, len(orders)), np.nan)
+    why, orderable = np.empty(values.shape), gaps & covered(orders, width)
+    ends, moves = np.full((rows, 2), np.nan), np.full((rows, len(orders)), np.nan)
 
     def answer(part: slice) -> None:
         why[part] = contributions(saved, values[part])
         if not unanswered:
-            ranges[part] = outlook.ranges(saved, values[part], gaps[part], level)
-            worths[part] = outlook.worths(saved, values[part], gaps[part], orders)
+            ends[part] = ranges(saved, values[part], orderable[part], level)
+            moves[part] = worths(saved, values[part], gaps[part], orders)
 
     first, started = min(FIRST_CELLS // width + 1, rows), time.perf_counter()
     answer(slice(first))
@@ -78,4 +79,4 @@ def explain_rows(
         announce((time.perf_counter() - started) * (rows - first) / first)
         answer(slice(first, None))
     risk, start = saved.risk(values), baseline(saved)
-    return Explanation(saved, values, orders, level, start, risk, why, ranges, worths, unanswered)
+    return Explanation(saved, values, orders, level, start, risk, why, ends, moves, unanswered)

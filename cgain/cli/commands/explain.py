@@ -48,13 +48,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 @without_pandas()
 def run(arguments: argparse.Namespace) -> int:
     use_one_thread()
-    from cgain.explain import folder, identity, outlook, words
+    from cgain.explain import folder, identity, words
     from cgain.explain.explanation import explain_rows
     from cgain.explain.pages.model import KICKER
+    from cgain.explain.ranges import check_level, measurable
     from cgain.report.rendering.ownership import check_folder
     from cgain.tables.wording import counted, printable
 
-    outlook.check_level(arguments.level)
+    check_level(arguments.level)
     saved = _open_model(arguments)
     orders = _orders(arguments, saved.schema)
     table, patients = open_patients(arguments, saved)
@@ -64,7 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
     check_folder(out, [arguments.model, arguments.file], [*folder.TABLES, *sheets], KICKER)
     check_output_file(out / folder.TABLES[0])
 
-    gaps, cautions = outlook.measurable(patients), patients.cautions()
+    gaps, cautions = measurable(patients), patients.cautions()
     found = explain_rows(saved, patients.values, gaps, orders, arguments.level, _announce)
     page = folder.write_folder(out, found, table, identifier, cautions, sheets)
     lines = [

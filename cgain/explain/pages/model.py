@@ -34,8 +34,8 @@ GAPS = (
 )
 NO_GAPS = "No gap contributes here: to this model, a gap is the same as not knowing."
 WORTH = (
-    "A test's worth is the standard deviation of the risk over the results that the patient might "
-    "get, with the other gaps still open. Only the result counts, not that the test was ordered."
+    "A test's worth is the standard deviation of the expected risk over the results that the "
+    "patient might get. Only the result counts, not that the test was ordered."
 )
 
 
