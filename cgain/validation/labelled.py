@@ -3,13 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from cgain.data.cohort import Grouping
 from cgain.data.sources import roles
 from cgain.saved.model import Outcome, SavedModel
 from cgain.schema import Indices, Values
-from cgain.tables.categories import find_categories, level_positions, read_levels
+from cgain.tables.categories import find_categories, level_positions
 from cgain.tables.cells import Cells
 from cgain.tables.plan.entries import Entry
 from cgain.tables.plan.options import Options
@@ -86,10 +84,7 @@ def _read_outcome(cells: Cells, learnt: Outcome, stated: str | None) -> tuple[Va
         finding = f"holds {listed(rarer_first)}, but was expected to hold {listed(needed)}."
         raise OpenQuestions(cells.table.source, [Question(cells.name, finding, tuple(answers))])
     if stated is None:
-        outcome = read_levels(cells, labels)
-        if (other := np.isnan(outcome) & ~cells.gap).any():
-            cause = f'is neither "{labels[0]}" nor "{labels[1]}", the outcomes the model learnt.'
-            raise cells.error(other, cause, *cells.as_gaps(other))
-        return outcome[cells.by_row], labels[1], False
+        gaps = Options(missing_codes=[f"{cells.name}={code}" for code in cells.entry.missing])
+        return roles.read_labels(cells.table, cells.name, labels, gaps), labels[1], False
     outcome, (_, positive) = read_outcome(cells, stated)
     return outcome, positive, not learnt.stated and place == 0

@@ -65,8 +65,8 @@ def test_the_page_and_metrics_of_another_site(model):
     patients = cohort(1, 1200, shift=-1, older=8)
     patients["=gcs"] = (15 - patients["lactate"]).round()
     patients["ward"] = ["Zanzibar"] * 3 + ["<b>east"] * 600 + ["west"] * 500 + ["north"] * 97
-    patients.loc[1150:, "status"] = None
-    options = ["--score", "=gcs", "--by", "ward", "--threshold", "0.3"]
+    patients.loc[1150:, "status"] = [None, "lost"] * 25
+    options = ["--missing", "status=lost", "--score", "=gcs", "--by", "ward", "--threshold", "0.3"]
     assert run("validate", model, patients, *options) == 0
 
     written = pd.read_csv("out/metrics.csv")
