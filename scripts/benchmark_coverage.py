@@ -24,10 +24,12 @@ from cgain import ClassifierGAINPlus
 from cgain.data.settings import DataSettings
 from cgain.data.sources.table import read_table_cohort
 from cgain.methods.plus.generator.fit import fit_generator
-from cgain.schema import Values
+from cgain.schema import Column, Values
 from cgain.tables.wording import COMMAND
 
 ROWS, DRAWS, HIDDEN = 1500, 20, 0.3
+# The last three are Plus's generator: with its guide, with no outcome, and with it as a column.
+METHODS = ("no gaps", "mice", "guided", "unguided", "as a column")
 
 
 @dataclass(frozen=True)
@@ -127,13 +129,17 @@ def analyse(tables: Values, table: pd.DataFrame, population: Population) -> pd.D
     return pd.concat(results)
 
 
-def by_cgain(path: Path, seed: int, guided: bool) -> Values:
+def by_cgain(path: Path, seed: int, method: str) -> Values:
     """The draws of Plus's `sample`. Its risk model plays no part in them, so it is not fitted."""
     cohort = read_table_cohort(DataSettings("table", str(path), "outcome"), COMMAND)
-    outcome, patients = cohort.outcome if guided else None, np.arange(ROWS)
-    generator = fit_generator(cohort.schema, cohort.values, outcome, patients, seed)
-    drawn = generator.sample(cohort.values, DRAWS, seed, outcome, independent=True)
-    return np.dstack([drawn, np.tile(cohort.outcome, (DRAWS, 1))])
+    schema, values = cohort.schema, cohort.values
+    outcome = cohort.outcome if method == "guided" else None
+    if method == "as a column":
+        schema = (*schema, Column("outcome", "binary", ("0", "1")))
+        values = np.column_stack([values, cohort.outcome])
+    generator = fit_generator(schema, values, outcome, np.arange(ROWS), seed)
+    drawn = generator.sample(values, DRAWS, seed, outcome, independent=True)
+    return np.dstack([drawn[..., : len(cohort.schema)], np.tile(cohort.outcome, (DRAWS, 1))])
 
 
 def by_mice(path: Path) -> pd.DataFrame:
@@ -145,17 +151,20 @@ def by_mice(path: Path) -> pd.DataFrame:
 
 def run_sample(table: pd.DataFrame, population: Population, seed: int, work: Path) -> pd.DataFrame:
     path = work / f"{seed:04}_{population.name}.csv"
-    if not (done := path.with_suffix(".results.csv")).exists():
+    done = path.with_suffix(".results.csv")
+    results = [pd.read_csv(done)] if done.exists() else []
+    if left := [name for name in METHODS if not results or name not in set(results[0].method)]:
         whole, sample = draw_sample(table, population, seed)
         sample.to_csv(path, index=False)
-        completed = {
-            "no gaps": whole.to_numpy()[None],
-            "mice": by_mice(path)[table.columns].to_numpy(float).reshape(DRAWS, ROWS, -1),
-            "guided": by_cgain(path, seed, guided=True),
-            "unguided": by_cgain(path, seed, guided=False),
-        }
-        results = {name: analyse(each, table, population) for name, each in completed.items()}
-        pd.concat(results, names=["method"]).droplevel(1).to_csv(done.with_suffix(".part"))
+        for method in left:
+            if method == "no gaps":
+                tables = whole.to_numpy()[None]
+            elif method == "mice":
+                tables = by_mice(path)[table.columns].to_numpy(float).reshape(DRAWS, ROWS, -1)
+            else:
+                tables = by_cgain(path, seed, method)
+            results.append(analyse(tables, table, population).assign(method=method))
+        pd.concat(results).to_csv(done.with_suffix(".part"), index=False)
         done.with_suffix(".part").replace(done)
     return pd.read_csv(done)
 
@@ -194,7 +203,7 @@ def seconds(paths: list[Path]) -> dict[str, float]:
         y, start = X.pop("outcome"), time.process_time()
         ClassifierGAINPlus(random_state=0).fit(X, y).sample(X, y, DRAWS)
         middle = time.process_time()
-        by_cgain(path, 0, guided=True)
+        by_cgain(path, 0, "guided")
         taken.append([middle - start, time.process_time() - middle, by_mice(path).seconds[0]])
     return dict(zip(["Plus", "its generator", "mice"], np.median(taken, 0).tolist(), strict=True))
 

@@ -2,7 +2,6 @@
 
 import warnings
 from dataclasses import asdict, fields, replace
-from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, Self, get_type_hints
@@ -10,7 +9,7 @@ from typing import Any, ClassVar, Self, get_type_hints
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from cgain.errors import DataWarning, InputError, suggestion
@@ -20,6 +19,7 @@ from cgain.estimators.inputs import (
     check_order,
     has_names,
     read_groups,
+    read_seed,
     read_setting,
 )
 from cgain.estimators.parameters import estimator
@@ -119,13 +119,6 @@ class TableEstimator(SamplingMixin, OneToOneFeatureMixin, TransformerMixin, Base
         hints = get_type_hints(kind)
         return kind(**{k: read_setting(k, v, hints[k]) for k, v in stated.items()})
 
-    def _seed(self) -> int:
-        if self.random_state is None:  # not from NumPy's global generator, which is the caller's
-            return int(np.random.default_rng().integers(2**31))
-        generator = check_random_state(self.random_state)
-        is_seed = isinstance(self.random_state, Integral)
-        return int(self.random_state if is_seed else generator.randint(2**31 - 1))
-
     def _options(self, table: Table | None = None) -> Options:
         """With a new `table`, less what is stated of columns that it lacks."""
         stated = [] if self.missing_codes is None else self.missing_codes
@@ -153,7 +146,7 @@ class TableEstimator(SamplingMixin, OneToOneFeatureMixin, TransformerMixin, Base
         names = tuple(f"{name}" if named else f"x{name}" for name in frame.columns)
         table = frame_table(frame, names)
         cohort = read_cohort(table, stated, options, outcome, patients, screen=named)
-        fitted = fit_model(method, cohort, self._seed(), Context(self.accelerator))
+        fitted = fit_model(method, cohort, read_seed(self.random_state), Context(self.accelerator))
         self._adopt(
             replace(fitted, outcome=labels, decimal=options.decimal, inputs=names, named=named)
         )

@@ -1,13 +1,14 @@
 """scikit-learn's X, y, groups and parameters, checked and put in the forms that cgain reads."""
 
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Any, get_args, get_origin
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import issparse
-from sklearn.utils import check_array, column_or_1d
+from sklearn.utils import check_array, check_random_state, column_or_1d
 from sklearn.utils.multiclass import type_of_target
 
 from cgain.errors import InputError, require
@@ -100,6 +101,15 @@ def read_groups(groups: Any, rows: int) -> Indices | None:
     codes, distinct = pd.factorize(column_or_1d(np.asarray(groups)))
     _check_length("groups", codes, rows)
     return np.where(codes < 0, len(distinct) + np.arange(rows), codes)
+
+
+def read_seed(random_state: Any) -> int:
+    if isinstance(random_state, Integral):
+        require(int(random_state) >= 0, "random_state", random_state, "0 or more")
+        return int(random_state)
+    if random_state is None:  # not from NumPy's global generator, which is the caller's
+        return int(np.random.default_rng().integers(2**31))
+    return int(check_random_state(random_state).randint(2**31 - 1))
 
 
 def read_setting(name: str, value: Any, hint: Any) -> Any:

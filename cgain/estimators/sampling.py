@@ -1,13 +1,12 @@
 """The estimators' `sample`: multiple imputation."""
 
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import check_random_state
 
 from cgain.errors import InputError
+from cgain.estimators.inputs import check_order, read_seed
 from cgain.saved.draws import multiple_imputations
 from cgain.saved.model import Outcome
 from cgain.schema import Values
@@ -44,7 +43,7 @@ class SamplingMixin:
         frame, table, patients = self._match(X)
         saved, matched = self.saved_, patients.matched
         outcome = None if y is None else _read_outcome(y, X, len(frame), saved.outcome)
-        seed = _read_seed(random_state)
+        seed = read_seed(random_state)
         full = np.vstack(list(multiple_imputations(saved, patients, outcome, draws, seed)))
         # All copies are filled at once, as pandas takes long over each column.
         copies = frame.iloc[np.tile(np.arange(len(frame)), draws)].reset_index(drop=True)
@@ -59,14 +58,6 @@ class SamplingMixin:
         return [copies.iloc[start : start + len(frame)].set_axis(frame.index) for start in starts]
 
 
-def _read_seed(random_state: Any) -> int:
-    if isinstance(random_state, Integral):
-        return int(random_state)
-    if random_state is None:  # not from NumPy's global generator, which is the caller's
-        return int(np.random.default_rng().integers(2**31))
-    return int(check_random_state(random_state).randint(2**31 - 1))
-
-
 def _read_outcome(y: Any, X: Any, rows: int, outcome: Outcome | None) -> Values:
     if outcome is None:
         raise InputError(
@@ -76,9 +67,7 @@ def _read_outcome(y: Any, X: Any, rows: int, outcome: Outcome | None) -> Values:
     labels = pd.Series(np.asarray(y, object).ravel())
     if len(labels) != rows:
         raise InputError(f"X has {rows} rows, but y has {len(labels)}.")
-    indexed = isinstance(X, pd.DataFrame) and isinstance(y, pd.Series | pd.DataFrame)
-    if indexed and not y.index.equals(X.index) and y.index.isin(X.index).all():
-        raise InputError("y has X's index in another order. Use y.loc[X.index].")
+    check_order("y", y, X)
     positive, known = labels.isin([outcome.positive]), labels.notna()
     if (other := known & ~positive & ~labels.isin([outcome.negative])).any():
         raise InputError(

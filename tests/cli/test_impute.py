@@ -55,7 +55,7 @@ def outcome_gap(long):
 def test_one_imputation_counts_and_marks_its_estimates(folder, capsys):
     source, filled = pd.read_csv(folder / "in.csv"), impute(folder, "--mark")
     shown = capsys.readouterr().out
-    assert "130 gaps" in shown and "14.4% of the features', are estimates" in shown
+    assert "130 gaps" in shown and "estimates, and 14.4% of the features' cells" in shown
     assert list(filled) == [*source, "lactate_estimated", "ward_estimated"]
     assert (filled.lactate_estimated == source.lactate.isna()).all()
 

@@ -61,7 +61,7 @@ def test_the_generator_alone_draws_arrays_and_takes_no_outcome(patients):
         (lambda y: {"y": y.replace("dead", "died")}, "'died'"),
         (lambda y: {"draws": 0}, "draws"),
         (lambda y: {"draws": 2.5}, "draws"),
-        (lambda y: {"random_state": -1}, "seed"),
+        (lambda y: {"random_state": -1}, "random_state"),
     ],
 )
 def test_bad_arguments_are_named(model, patients, stated, message):

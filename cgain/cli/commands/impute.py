@@ -56,7 +56,8 @@ def run(arguments: argparse.Namespace) -> int:
     print(printable(f"Wrote {what} to {arguments.out}, with {counted(count, 'gap')} filled."))
     if count:
         share = f"{100 * count / estimated.size:.3g}%"
-        print(printable(f"These cells, {share} of the features', are estimates. {advice}"))
+        for line in f"They are estimates, and {share} of the features' cells.", *advice:
+            print(printable(line))
     if others := len(table.columns) - len(saved.schema):
         print(f"Copied unchanged: {counted(others, 'column')} that the model does not fill.")
     return 0
@@ -68,7 +69,7 @@ def _write_once(
     table: "Table",
     patients: "Patients",
     marks: dict,
-) -> tuple[str, str]:
+) -> tuple[str, list[str]]:
     from cgain.tables.fills import spell_fills
     from cgain.tables.wording import counted
     from cgain.tables.write import Block, write_table
@@ -78,7 +79,10 @@ def _write_once(
     fills = spell_fills(saved.schema, patients.matched, filled)
     write_table(arguments.out, table, [Block(after=marks, replaced=fills)])
     advice = "They vary less than measured values: for a statistical analysis, use --draws 20."
-    return counted(len(table), "row"), advice if marks else f"{advice} --mark shows them."
+    return counted(len(table), "row"), [advice] if marks else [
+        advice,
+        "--mark shows which they are.",
+    ]
 
 
 def _write_draws(
@@ -87,7 +91,7 @@ def _write_draws(
     table: "Table",
     patients: "Patients",
     marks: dict,
-) -> tuple[str, str]:
+) -> tuple[str, list[str]]:
     from itertools import chain
 
     import numpy as np
@@ -116,7 +120,7 @@ def _write_draws(
     )
     write_table(arguments.out, table, blocks)
     what = f"{counted(len(table), 'row')} and {counted(arguments.draws, 'draw')} of them"
-    return what, f"Analyse each draw apart, and pool by Rubin's rules.\n{guidance}"
+    return what, ["Analyse each draw apart, and pool by Rubin's rules.", guidance]
 
 
 def _guiding_outcome(
@@ -127,13 +131,14 @@ def _guiding_outcome(
     from cgain.data.sources.roles import read_labels
     from cgain.tables.wording import counted
 
-    unguided = "No outcome guided the draws, so an analysis of one would find its links too weak"
+    unguided = "No outcome guided the draws, which weakens their links to it"
     if saved.outcome is None:
         return None, f"{unguided}, unless it is among the model's columns."
     name, labels = saved.outcome.name, (str(saved.outcome.negative), str(saved.outcome.positive))
-    if arguments.unguided or not table.matches(name):
+    is_feature = any(column.name == name for column in saved.schema)  # as an unnamed y may be
+    if arguments.unguided or is_feature or not table.matches(name):
         cause = "--unguided was given" if arguments.unguided else f'the file has no "{name}"'
-        return None, f"{unguided}: {cause}."
+        return None, f"{unguided} ({cause})."
     outcome = read_labels(table, name, labels, stated_options(arguments))
     rows = counted(int((~np.isnan(outcome)).sum()), "row")
     return outcome, f'"{name}" guided the draws in {rows}, so do not score a prediction on them.'

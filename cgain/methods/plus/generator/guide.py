@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from cgain.methods.plus.generator.normal import Floats
 from cgain.schema import Flags, Indices, Schema, Values
@@ -17,7 +18,7 @@ LINEAR_SCALE, BEND_SCALE, PAIR_SCALE = 2.0, 1.2, 0.9
 INTERCEPT_SCALE = 10.0
 LEAST_SPREAD = 0.3  # of an indicator: a rare one must not be blown up
 # Quantiles between which a number is clipped: whole, less its tails, then for each bend.
-STRETCHES = np.array([[0.001, 0.999], [0.025, 0.975], [0.001, 0.2], [0.5, 0.999], [0.85, 0.999]])
+STRETCHES = np.array([[0, 1], [0.025, 0.975], [0, 0.2], [0.5, 1], [0.85, 1]])
 WHOLE, TRIMMED, INDICATOR = 0, 1, -1
 
 
@@ -92,8 +93,11 @@ def _functions(
         levels, counts = np.unique(cells, return_counts=True)
         shown = (counts >= fewest) & (np.arange(len(levels)) != counts.argmax())
         return [(INDICATOR, level, level) for level in levels[shown]]
-    ranks = (STRETCHES * len(cells)).astype(int).clip(2, len(cells) - 3)
-    return [(kind, low, high) for kind, (low, high) in enumerate(cells[ranks]) if low < high]
+    # Each end is the mean of a run of values, so that it is no patient's own.
+    runs = sliding_window_view(cells, min(fewest, len(cells)))
+    runs = runs[(STRETCHES * (len(runs) - 1)).astype(int)]
+    ends = runs.mean(2).clip(runs[..., 0], runs[..., -1])
+    return [(kind, low, high) for kind, (low, high) in enumerate(ends) if low < high]
 
 
 def _best(merit: Values, allowed: Flags, most: int) -> Indices:

@@ -167,9 +167,11 @@ def test_no_array_holds_what_few_patients_have():
     rng = np.random.default_rng(0)
     groups = np.arange(600) // 3
     values = np.column_stack([rng.normal(size=(200, 2))[groups], groups < 4])
-    generator = fit((Column("a"), Column("b"), SCHEMA[SMOKER]), values, groups=groups)
+    generator = fit((Column("a"), Column("b"), SCHEMA[SMOKER]), values, groups % 2 == 0, groups)
     assert [sorted(mixture.latents) for mixture in generator.mixtures] == [[0, 1]]
-    held = np.intersect1d(values[:, :2], generator.arrays()["margins.knots"])
+    held = np.intersect1d(
+        values[:, :2], np.concatenate([*map(np.ravel, generator.arrays().values())])
+    )
     assert set(held) <= {*values[:, :2].min(0), *values[:, :2].max(0)}
 
 
