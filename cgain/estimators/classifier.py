@@ -72,6 +72,7 @@ class TableClassifier(ExplainingMixin, ValidationMixin, ClassifierMixin, TableEs
 
     def _adopt(self, saved: SavedModel) -> None:
         super()._adopt(saved)
+        self.__dict__.pop("recalibration_", None)
         assert saved.outcome is not None
         labels: list[Any] = [saved.outcome.negative, saved.outcome.positive]
         labels.sort(key=lambda label: (isinstance(label, str), label))

@@ -74,12 +74,8 @@ def _is_date_or_text(cells: Cells) -> bool:
     return found is not None and found[0] in (DATE, FREE_TEXT)
 
 
-def read_score(table: Table, name: str, options: Options) -> Values:
-    """Each row's number; NaN for a gap."""
-    return score_of(cells_of(table, name, options))
-
-
 def score_of(cells: Cells) -> Values:
+    """Each row's number; NaN for a gap."""
     if cells.is_yes_or_no:
         return read_levels(cells, ("no", "yes"))[cells.by_row]
     numbers = cells.numbers()
@@ -88,14 +84,8 @@ def score_of(cells: Cells) -> Values:
     return numbers[cells.by_row]
 
 
-def read_grouping(
-    table: Table, name: str, options: Options, patients: Indices | None = None
-) -> Grouping:
-    """Subgroups by a column's categories or, if it holds measurements, by their quarters."""
-    return subgroups_of(cells_of(table, name, options), patients)
-
-
 def subgroups_of(cells: Cells, patients: Indices | None) -> Grouping:
+    """By a column's categories or, if it holds measurements, by their quarters."""
     are_codes = cells.entry.type == "categorical" or has_leading_zeros(cells)
     few = np.count_nonzero(cells.counts) <= _MOST_NUMBERED_GROUPS
     if few or are_codes or is_mostly_words(cells):

@@ -58,8 +58,9 @@ def test_subgroups_of_a_measurement_are_its_quarters(tmp_path):
 def test_a_code_in_a_score_is_asked_about():
     table = frame_table(pd.DataFrame({"apache": [-1] * 9 + [*range(5, 45)] * 3}), ["apache"])
     with pytest.raises(InputError, match="--missing apache=-1"):
-        roles.read_score(table, "apache", Options())
-    assert np.isnan(roles.read_score(table, "apache", Options(missing_codes=["-1"]))).sum() == 9
+        roles.score_of(roles.cells_of(table, "apache", Options()))
+    cells = roles.cells_of(table, "apache", Options(missing_codes=["-1"]))
+    assert np.isnan(roles.score_of(cells)).sum() == 9
 
 
 def test_a_new_table_gives_outcomes_and_patients(tmp_path):
