@@ -1,7 +1,8 @@
 """All three answers, for a table of patients."""
 
+import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +18,7 @@ from cgain.saved.model import SavedModel
 from cgain.schema import Flags, Values
 
 FIRST_CELLS = 2000  # explained before the time for the rest is estimated
+WORTH_SAYING = 20  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +58,8 @@ def explain_rows(
     gaps: Flags,
     orders: Sequence[Order],
     level: float,
-    announce: Callable[[float], None] = lambda seconds: None,
 ) -> Explanation:
-    """`gaps` could be measured. `announce` is soon told how many seconds the rest will take."""
+    """`gaps` could be measured. A long run soon says on standard error how long it will take."""
     (rows, width), unanswered = values.shape, ""
     try:
         generator_of(saved)
@@ -76,7 +77,13 @@ def explain_rows(
     first, started = min(FIRST_CELLS // width + 1, rows), time.perf_counter()
     answer(slice(first))
     if rows > first:
-        announce((time.perf_counter() - started) * (rows - first) / first)
+        _announce((time.perf_counter() - started) * (rows - first) / first)
         answer(slice(first, None))
     risk, start = saved.risk(values), baseline(saved)
     return Explanation(saved, values, orders, level, start, risk, why, ends, moves, unanswered)
+
+
+def _announce(seconds: float) -> None:
+    if seconds >= WORTH_SAYING:
+        span = f"{seconds / 60:.0f} minutes" if seconds >= 90 else f"{round(seconds, -1):g} seconds"
+        print(f"This will take about {span}.", file=sys.stderr)

@@ -3,10 +3,14 @@
 from cgain.saved.model import SavedModel
 from cgain.tables.plan import names
 from cgain.tables.table import RawColumn, Table, as_text
-from cgain.tables.text import fold, tidy
+from cgain.tables.text import fold, looks_numeric, tidy
+
+FEW_ROWS = 20  # in which any column's cells may all differ
 
 
-def identifier_column(saved: SavedModel, table: Table, stated: str | None) -> RawColumn | None:
+def identifier_column(
+    saved: SavedModel, table: Table, stated: str | None, wanted: list[str]
+) -> RawColumn | None:
     """As stated; else as in training; else a column beside the features that looks like one."""
     if stated is not None:
         return table.find(stated)
@@ -14,12 +18,13 @@ def identifier_column(saved: SavedModel, table: Table, stated: str | None) -> Ra
     if saved.outcome:
         known.append(saved.outcome.name)
     taken, trained = set(map(fold, known)), set(map(fold, saved.plan.named("patient")))
-    others = [column for column in table.columns if fold(column.name) not in taken]
+    others = [column for column in table.columns if fold(column.name) not in {"", *taken}]
     for fits in (
         lambda column: fold(column.name) in trained,
         lambda column: names.names_patients(column.name, holds_words=False),
-        lambda column: names.names_records(column.name) and _all_differ(column),
-        _all_differ,
+        lambda column: names.names_records(column.name) and bool(_codes(table, column)),
+        lambda column: not _codes(table, column).isdisjoint(map(_plain, wanted)),
+        lambda column: len(_codes(table, column)) > FEW_ROWS,
     ):
         if found := next(filter(fits, others), None):
             return found
@@ -56,6 +61,9 @@ def _plain(label: str) -> str:
     return digits.lstrip("0") or "0" if digits.isdecimal() else label
 
 
-def _all_differ(column: RawColumn) -> bool:
-    texts = as_text(column.data).to_pylist()
-    return "" not in texts and len(set(texts)) == len(texts)
+def _codes(table: Table, column: RawColumn) -> set[str]:
+    """Its cells, if they all differ and none is blank or a fraction."""
+    codes = set(map(_plain, labels(table, column)))
+    if len(codes) < len(table) or "" in codes:
+        return set()
+    return set() if any(looks_numeric(code) and not code.isdecimal() for code in codes) else codes

@@ -9,11 +9,12 @@ from playwright.sync_api import sync_playwright
 
 from cgain import Classifier, ClassifierGAINPlus
 from cgain.cli.main import exit_status
-from cgain.explain import curves
+from cgain.explain import curves, identity
 from cgain.explain.explanation import explain_rows
 from cgain.explain.orders import read_orders
 from cgain.explain.pages import model as page
 from cgain.explain.pages.sheet import sheet_html
+from cgain.tables.frames import frame_table
 
 
 @pytest.fixture(autouse=True)
@@ -57,8 +58,8 @@ def test_the_files_agree_with_the_estimator(model):
 def test_the_page_for_a_few_patients_does_not_depend_on_them(X):
     pages = []
     for rows in (X[:1], X.iloc[[5] * 40].assign(noise=np.arange(40) / 40)):
-        rows.to_csv("few.csv", index=False)
-        assert explain(file="few.csv") == 0
+        rows.to_csv(f"{len(rows)}.csv", index=False)
+        assert explain(file=f"{len(rows)}.csv") == 0
         pages.append(Path("out/report.html").read_bytes())
     assert pages[0] == pages[1] and b"Simulated data" in pages[0]
 
@@ -103,6 +104,23 @@ def test_another_method_awkward_names_and_the_other_outcome(training, X, capsys)
 def test_bad_options_write_nothing(words, message, capsys):
     assert explain(*words) == 2
     assert message in capsys.readouterr().err and not Path("out").exists()
+
+
+@pytest.mark.parametrize(
+    ("others", "wanted", "expected"),
+    [
+        ({}, "2", [1]),
+        ({"uhid": ["3", "1", "2"]}, "2", [2]),
+        ({"index": ["1", "2", "3"], "mrn": ["2", "9", "2"]}, "2", [0, 2]),
+        ({"score": ["2", "0.5", "0.1"], "died": ["2", "0", "1"]}, "2", [1]),
+        ({"mrn": ["12.1", "12.10", "012"]}, "12.10", [1]),
+    ],
+)
+def test_a_patient_is_found_by_identifier_or_else_by_row(model, others, wanted, expected):
+    cells = pd.DataFrame({"lactate": [2, 3, 4]} | others)
+    table = frame_table(cells, list(cells))
+    column = identity.identifier_column(model.saved_, table, None, [wanted])
+    assert identity.rows_of(table, column, [wanted]) == expected
 
 
 def test_a_file_of_the_users_is_never_replaced():

@@ -1,7 +1,6 @@
 """Say why each patient has their risk, how far it may move, and which test would tell most."""
 
 import argparse
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,8 +15,6 @@ if TYPE_CHECKING:
     from cgain.explain.orders import Order
     from cgain.saved.model import Outcome, SavedModel
     from cgain.schema import Schema
-
-WORTH_SAYING = 20  # seconds
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -59,14 +56,14 @@ def run(arguments: argparse.Namespace) -> int:
     saved = _open_model(arguments)
     orders = _orders(arguments, saved.schema)
     table, patients = open_patients(arguments, saved)
-    identifier = identity.identifier_column(saved, table, arguments.id)
+    identifier = identity.identifier_column(saved, table, arguments.id, arguments.patient)
     rows = identity.rows_of(table, identifier, arguments.patient)
     sheets, out = folder.sheet_names(table, identifier, rows), arguments.out
     check_folder(out, [arguments.model, arguments.file], [*folder.TABLES, *sheets], KICKER)
     check_output_file(out / folder.TABLES[0])
 
     gaps, cautions = measurable(patients), patients.cautions()
-    found = explain_rows(saved, patients.values, gaps, orders, arguments.level, _announce)
+    found = explain_rows(saved, patients.values, gaps, orders, arguments.level)
     page = folder.write_folder(out, found, table, identifier, cautions, sheets)
     lines = [
         f"Explained the risk that {words.outcome_text(saved)} for {counted(len(table), 'row')}, "
@@ -141,9 +138,3 @@ def _orders(arguments: argparse.Namespace, schema: "Schema") -> list["Order"]:
         if not name:
             raise InputError(f'--cost takes NAME=NUMBER, such as lactate=12.5, not "{statement}".')
     return read_orders(schema, arguments.orderable or None, panels, costs)
-
-
-def _announce(seconds: float) -> None:
-    if seconds >= WORTH_SAYING:
-        span = f"{seconds / 60:.0f} minutes" if seconds >= 90 else f"{round(seconds, -1):g} seconds"
-        print(f"This will take about {span}.", file=sys.stderr)

@@ -20,7 +20,7 @@ from cgain.schema import MIN_CELL, Values
 
 KICKER = "Explanation report"
 FEWEST_PATIENTS = 30  # with fewer, a mean would say too much of each, and little of the model
-SIMULATED_CELLS, SIMULATED_ROWS = 8000, (FEWEST_PATIENTS, 200)
+SIMULATED_CELLS, SIMULATED_ROWS = 8000, (15, 200)
 BARS, CURVES, LISTED = 20, 9, 60
 FEW = f"A dash stands for fewer than {MIN_CELL} patients."
 CONTRIBUTIONS = (
@@ -47,7 +47,7 @@ def model_page(found: Explanation, patients: int, source: str) -> Page:
     sections: dict[str, list[Item]] = {}
     headline = f"Showing the model as a whole takes at least {FEWEST_PATIENTS} patients."
     if few := min(patients, distinct) < FEWEST_PATIENTS:
-        opening = [f"{source} has too few patients to show the model on without exposing them."]
+        opening = ["The file has too few patients to show the model on without exposing them."]
     if few and not found.unanswered:
         found, simulated = _on_simulated_patients(found), True
         opening[0] += f" It is shown on {len(found.values)} that the model itself made up."
