@@ -16,6 +16,7 @@ Indices = NDArray[np.int64]
 
 # What fewer patients share could point to one of them. It is never a level, and never counted.
 MIN_CELL = 5
+OTHER = "(other)"  # the label that rarer values share
 
 
 @dataclass(frozen=True)

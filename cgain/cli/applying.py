@@ -1,7 +1,8 @@
-"""What `predict` and `impute` share: a saved model, and a table matched to it."""
+"""What the commands that apply a model share: a saved model, and a table matched to it."""
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from cgain.errors import InputError
 
 if TYPE_CHECKING:
     from cgain.saved.apply import Patients
-    from cgain.saved.model import SavedModel
+    from cgain.saved.model import Outcome, SavedModel
     from cgain.tables.table import Table
 
 
@@ -71,3 +72,25 @@ def open_patients(arguments: argparse.Namespace, saved: "SavedModel") -> tuple["
     for note in patients.notes:
         print(printable(note), file=sys.stderr)
     return table, patients
+
+
+def for_event(arguments: argparse.Namespace, saved: "SavedModel") -> tuple["SavedModel", "Outcome"]:
+    """The model, turned if need be to give the risk of the value in --positive, and its outcome."""
+    from cgain.tables.categories import level_positions
+    from cgain.tables.plan.outcome import ask_for_positive
+    from cgain.tables.plan.questions import OpenQuestions
+    from cgain.tables.text import category_key
+
+    if (outcome := saved.outcome) is None:
+        raise InputError(f"{arguments.model}: it is an imputer, and gives no risk. Use `impute`.")
+    labels = (str(outcome.negative), str(outcome.positive))
+    if arguments.positive is None and not outcome.stated:
+        question = ask_for_positive(outcome.name, labels, "the model was not told the event")
+        raise OpenQuestions(str(arguments.model), [question])
+    wanted = labels[1] if arguments.positive is None else arguments.positive
+    if (place := level_positions(labels).get(category_key(wanted))) is None:
+        raise InputError(f'--positive must be "{labels[0]}" or "{labels[1]}" for this model.')
+    if place:
+        return saved, outcome
+    outcome = replace(outcome, negative=outcome.positive, positive=outcome.negative)
+    return replace(saved, outcome=outcome, turned=True), outcome

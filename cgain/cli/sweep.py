@@ -49,7 +49,7 @@ examples:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SweepResult:
     status: int  # for the program to exit with
     jobs: list[Job]  # with their final data and method settings
     contents: Contents  # this sweep's share of the folder
@@ -85,7 +85,7 @@ def run_sweep(
     read: Read | None = None,
     introduce: Callable[[Cohort], None] | None = None,
     report: bool = False,
-) -> Outcome:
+) -> SweepResult:
     """Each data set is read once in this process, by `read`, and shown by `introduce`."""
     from cgain.config.launch import launch
     from cgain.data.sources.load import load_cohort
@@ -120,7 +120,7 @@ def run_sweep(
     if failures:
         _say("Finished runs are kept. The same command tries the failed ones again.")
         status = 2 if all(failure.bad_input for failure in failures) else 1
-    return Outcome(status, request.jobs, contents, verdict)
+    return SweepResult(status, request.jobs, contents, verdict)
 
 
 def _introduce(cohort: Cohort) -> None:

@@ -15,7 +15,7 @@ from cgain.estimators.inputs import (
     as_frame,
     check_order,
     plain_label,
-    read_labels,
+    read_classes,
     read_positive,
 )
 from cgain.estimators.reading import stated_plan
@@ -34,7 +34,7 @@ class TableClassifier(ExplainingMixin, ValidationMixin, ClassifierMixin, TableEs
         """
         frame = as_frame(X, self)
         check_order("y", y, X)
-        classes, second = read_labels(y, len(frame))
+        classes, second = read_classes(y, len(frame))
         in_plan = (entry.positive for entry in stated_plan(self.columns).entries if entry.positive)
         place = read_positive(
             classes, next(in_plan, None) if self.positive is None else self.positive

@@ -72,7 +72,7 @@ def read_positive(classes: NDArray[Any], stated: Any) -> int | None:
     return place
 
 
-def read_labels(y: Any, rows: int) -> tuple[NDArray[Any], Flags]:
+def read_classes(y: Any, rows: int) -> tuple[NDArray[Any], Flags]:
     """The two classes in order, and whether each row is of the second."""
     if y is None:
         raise InputError("This estimator requires y to be passed, but the target y is None.")

@@ -1,6 +1,7 @@
 """Training a job's seeds on its folds, and scoring them."""
 
 import platform
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,14 +24,14 @@ from cgain.methods.cross_fitting import cross_fit
 from cgain.methods.interface import Fit, Risks, Task
 from cgain.methods.plus.generator.model import Generator
 from cgain.metrics import fold_scores
-from cgain.schema import Grouping
-from cgain.store.run import Plan, Predictions, Run
+from cgain.schema import Grouping, Indices
+from cgain.store.run import Predictions, Run, RunPlan
 from cgain.training.context import Context
 
 LIBRARIES = ("cgain", "torch", "pytorch-lightning", "numpy", "scikit-learn", "imbalanced-learn")
 
 
-def evaluate(job: Job, plan: Plan, cohort: Cohort, seeds: range, context: Context) -> Run:
+def evaluate(job: Job, plan: RunPlan, cohort: Cohort, seeds: range, context: Context) -> Run:
     started = time.perf_counter()
     folds = make_folds(cohort, job.protocol, job.split, job.missing)
     tasks = [Task(fold.schema, fold.train, fold.development) for fold in folds]
@@ -64,7 +65,7 @@ def evaluate(job: Job, plan: Plan, cohort: Cohort, seeds: range, context: Contex
         seconds=time.perf_counter() - started,
         made=datetime.now(UTC).isoformat(timespec="seconds"),
         device=_device(job),
-        tested_from=cohort.time.labels[cohort.time.codes[tested].min()] if cohort.time else "",
+        tested_from=_month(cohort.time, tested) if cohort.time else "",
         site=of_tested(cohort.site) if cohort.site else None,
         subgroups=[of_tested(grouping) for grouping in cohort.subgroups],
         existing={name: blurred(score[tested]) for name, score in cohort.scores.items()},
@@ -85,6 +86,11 @@ def joined(earlier: Run, later: Run) -> Run:
         imputations=earlier.imputations + later.imputations,
         seconds=earlier.seconds + later.seconds,
     )
+
+
+def _month(time: Grouping, rows: Indices) -> str:
+    """The earliest of these rows' times. A date loses its day and hour, which are one patient's."""
+    return re.sub(r"^(\d{4}-\d\d)-.*", r"\1", time.labels[time.codes[rows].min()])
 
 
 def _device(job: Job) -> str:

@@ -8,7 +8,7 @@ from cgain.data.settings import DataSettings
 from cgain.data.splitting.protocols import split_settings
 from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.methods.interface import Method
-from cgain.store.run import Plan, key_of
+from cgain.store.run import RunPlan, key_of
 from cgain.training.settings import TrainingSettings
 
 # Raise it when the splits, masks, protocols or shared training start to give other results.
@@ -29,7 +29,7 @@ class Job:
     tensorboard: bool = True
     keep_patients: list[str] = field(default_factory=list)
 
-    def plan(self, cohort: Cohort, data_hash: str, command: str) -> Plan:
+    def plan(self, cohort: Cohort, data_hash: str, command: str) -> RunPlan:
         split = split_settings(cohort, self.protocol, self.split)
         settings = {
             "data": self.data.name,
@@ -43,7 +43,7 @@ class Job:
             **{f"split.{name}": value for name, value in split.items()},
             **{f"model.{name}": value for name, value in self.method_settings.items()},
         }
-        return Plan(key_of(settings), settings, self.seeds, command)
+        return RunPlan(key_of(settings), settings, self.seeds, command)
 
     @property
     def may_use_gpu(self) -> bool:

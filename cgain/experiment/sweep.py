@@ -13,7 +13,7 @@ from cgain.experiment.migration import adopt_old_runs
 from cgain.experiment.progress import displayed, forget
 from cgain.experiment.worker import Failure, Read, Worker, cohort_for, seeds_done
 from cgain.store.folder import Store
-from cgain.store.run import Contents, Plan
+from cgain.store.run import Contents, RunPlan
 
 Launch = Callable[[Worker], list[Failure | None]]
 
@@ -22,7 +22,7 @@ Launch = Callable[[Worker], list[Failure | None]]
 class Sweep:
     store: Store
     keys: set[str]
-    pending: list[tuple[Job, Plan]]  # the longest first, so that no worker idles at the end
+    pending: list[tuple[Job, RunPlan]]  # the longest first, so that no worker idles at the end
     most_cells: int
 
     def run(self, launch: Launch) -> list[Failure]:
@@ -77,7 +77,7 @@ def plan_sweep(
             raise InputError(f"{place} is a file. Results need a folder.")
     store = Store(out)
     keys, checked = set(), set()
-    pending: dict[str, tuple[Job, Plan]] = {}
+    pending: dict[str, tuple[Job, RunPlan]] = {}
     most_cells = 0
     in_order = sorted(jobs, key=lambda job: (repr(job.data), job.seeds))
     for data, its_jobs in groupby(in_order, lambda job: job.data):

@@ -16,7 +16,7 @@ from cgain.experiment.processes import use_one_thread
 from cgain.experiment.progress import Reporter
 from cgain.experiment.stopping import raise_if_stopped
 from cgain.store.folder import Store
-from cgain.store.run import Plan, Run
+from cgain.store.run import Run, RunPlan
 from cgain.training.context import Context
 
 Read = Callable[[DataSettings], Cohort]
@@ -55,7 +55,7 @@ def seeds_done(job: Job, run: Run | None) -> int:
 
 @dataclass(frozen=True)
 class Worker:
-    jobs: list[tuple[Job, Plan]]
+    jobs: list[tuple[Job, RunPlan]]
     out: Path
     most_cells: int  # of any job's table, times its folds
 
@@ -76,7 +76,7 @@ class Worker:
         reporter.finish()
         return failure
 
-    def _complete(self, job: Job, plan: Plan, store: Store, reporter: Reporter) -> None:
+    def _complete(self, job: Job, plan: RunPlan, store: Store, reporter: Reporter) -> None:
         earlier = store.find(plan.key)
         done = seeds_done(job, earlier)
         if done >= job.seeds:  # another sweep has finished it meanwhile

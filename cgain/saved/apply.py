@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cgain.saved import cautions
-from cgain.saved.cautions import Findings
+from cgain.saved.cautions import Cautions
 from cgain.saved.model import SavedModel
 from cgain.saved.plausibility import is_code, is_extreme, is_slip
 from cgain.saved.profile import ColumnProfile
@@ -27,7 +27,7 @@ class Patients:
 
     matched: Matched  # the cells as they were read
     values: Values  # what the model should see: a cell that is not believed is a gap
-    findings: Findings
+    findings: Cautions
     notes: tuple[str, ...]  # on the table as a whole
 
     def cautions(self) -> list[str]:
@@ -53,13 +53,16 @@ def read_patients(
     matched = match_plan(table, saved.plan, options, wording)
     accepted = [column for name in accept for column in table.matches(name) or [table.find(name)]]
     values, refused = matched.values, {}
-    findings: Findings = defaultdict(dict)
+    findings: Cautions = defaultdict(dict)
     for index, (column, profile) in enumerate(
         zip(saved.schema, saved.profile.columns, strict=True)
     ):
         cells = np.ascontiguousarray(matched.values[:, index])
-        shift, flags = _check(cells, matched.unknown[:, index], column, profile)
-        if shift and matched.sources[index] not in accepted and not now_routine(cells, profile):
+        is_accepted, vouched = matched.sources[index] in accepted, matched.vouched.get(index, False)
+        shift, flags = _check(
+            cells, matched.unknown[:, index], column, profile, vouched, is_accepted
+        )
+        if shift and not is_accepted and not now_routine(cells, profile):
             refused[column.name] = shift
         for kind, rows in flags.items():
             if rows.any():
@@ -79,7 +82,12 @@ def read_patients(
 
 
 def _check(
-    cells: Values, unknown: Flags, column: Column, profile: ColumnProfile
+    cells: Values,
+    unknown: Flags,
+    column: Column,
+    profile: ColumnProfile,
+    vouched: Flags | bool,
+    is_accepted: bool,
 ) -> tuple[str | None, dict[str, Flags]]:
     """The evidence that the column has shifted, if any, and its rows that need each caution."""
     gaps, shift = np.isnan(cells), None
@@ -87,10 +95,10 @@ def _check(
     if profile.gaps is not None and profile.gaps < ALWAYS_KNOWN:
         flags[cautions.UNUSUAL_GAP] = gaps & ~unknown
     if spread := profile.spread:
-        doubted = is_code(cells, spread)
+        doubted = is_code(cells, spread) & np.logical_not(vouched)
         cells = np.where(doubted, np.nan, cells)
-        if not (shift := other_units(cells, spread)):  # an accepted column is taken as it is
-            doubted |= is_slip(cells, spread)
+        if not (shift := other_units(cells, spread)) and not is_accepted:
+            doubted |= is_slip(cells, spread) & np.logical_not(vouched)
         flags[cautions.NOT_BELIEVED] = doubted
         flags[cautions.EXTREME] = is_extreme(cells, spread) & ~doubted
     if column.grades:

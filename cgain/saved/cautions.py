@@ -5,7 +5,7 @@ import numpy as np
 from cgain.schema import Flags
 from cgain.tables.wording import counted
 
-Findings = dict[str, dict[str, Flags]]  # for each caution and column, the rows that it concerns
+Cautions = dict[str, dict[str, Flags]]  # for each caution and column, the rows that it concerns
 
 NOTHING_KNOWN = "Nothing is known of this patient, so the risk is not their own"
 NOT_BELIEVED = "Taken for a code or a slip, and read as a gap"
@@ -17,7 +17,7 @@ ORDER = (NOTHING_KNOWN, NOT_BELIEVED, UNKNOWN_VALUE, ACCEPTED, EXTREME, UNUSUAL_
 MOST_NAMED = 5
 
 
-def by_row(findings: Findings, rows: int) -> list[str]:
+def by_row(findings: Cautions, rows: int) -> list[str]:
     """Each row's sentences. Rows with the same findings share one text, which is made once."""
     texts = np.full(rows, "", object)
     for kind in ORDER:
@@ -33,7 +33,7 @@ def by_row(findings: Findings, rows: int) -> list[str]:
     return [text.rstrip() for text in texts]
 
 
-def notes(findings: Findings) -> list[str]:
+def notes(findings: Cautions) -> list[str]:
     """A line for each finding that changes what the model sees, or that concerns every row."""
     lines = []
     if empty := findings.get(NOTHING_KNOWN):

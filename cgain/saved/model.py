@@ -49,6 +49,7 @@ class SavedModel:
     decimal: str | None = None  # as stated to an estimator; each file has a mark of its own
     named: bool = True  # False if X was an array, whose columns go by position
     recalibrations: tuple[Recalibration, ...] = ()  # applied in turn
+    turned: bool = False  # for one use, it gives the risk of the other outcome; never saved
 
     @property
     def schema(self) -> Schema:
@@ -63,4 +64,4 @@ class SavedModel:
         """The method's own risks, after any recalibrations."""
         for line in self.recalibrations:
             risk = sigmoid(line.intercept + line.slope * log_odds(risk))
-        return risk
+        return 1 - risk if self.turned else risk

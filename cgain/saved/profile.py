@@ -23,7 +23,7 @@ class Spread:
     median: float
     large: float
     largest: float
-    signed: bool  # whether any value was negative
+    signed: bool  # whether negative values are more than a stray or two
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,8 @@ def profile_column(column: Column, values: Values) -> ColumnProfile:
     if len(sizes := np.abs(seen[seen != 0])) >= FEWEST_VALUES:
         ends, ladder = np.quantile(seen, [TAIL, 1 - TAIL]), [TAIL, 0.5, 0.9, 1 - TAIL]
         low, high, small, median, large, largest = _rounded(*ends, *np.quantile(sizes, ladder))
-        spread = Spread(low, high, small, median, large, largest, signed=low < 0)
+        signed = low < 0 or bool((seen < 0).sum() >= 3)
+        spread = Spread(low, high, small, median, large, largest, signed)
     return ColumnProfile(gaps, shares, mean, sd, quartiles, spread)
 
 

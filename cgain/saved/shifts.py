@@ -60,9 +60,15 @@ def other_spellings(
 
 
 def now_routine(cells: Values, profile: ColumnProfile) -> bool:
-    """A test that was kept for a few patients, and is now done on many, finds other values."""
+    """A test that was kept for a few patients, and is now done on many, finds other values too.
+
+    Its old values must still be about as common as they were. In other units they would be gone.
+    """
     known = 1 - (profile.gaps or 0)
-    return bool(profile.spread and known < RARE_TEST and np.mean(~np.isnan(cells)) > 4 * known)
+    if not profile.quartiles or known >= RARE_TEST:
+        return False
+    low, _, high = profile.quartiles
+    return bool(np.mean((low <= cells) & (cells <= high)) >= known / 4)
 
 
 def _exceeds(count: int, total: int, share: float) -> bool:

@@ -12,7 +12,7 @@ from cgain.atomic import write_atomically
 from cgain.errors import InputError
 from cgain.sealed import DamagedError
 from cgain.store.results_csv import results_csv
-from cgain.store.run import Contents, Plan, Run, Unfinished, key_of
+from cgain.store.run import Contents, Run, RunPlan, Unfinished, key_of
 from cgain.store.run_file import FORMAT, decode, decode_plan, encode
 from cgain.store.variants import IDENTITY
 
@@ -31,7 +31,7 @@ class Store:
         """The system releases it when its holder dies, so a kill leaves nothing to clean up."""
         return FileLock(self.path / ".locks" / name)
 
-    def announce(self, plan: Plan, failure: str | None = None) -> None:
+    def announce(self, plan: RunPlan, failure: str | None = None) -> None:
         record = {"format": FORMAT, "plan": asdict(plan), "failure": failure}
         with self.lock("plans"):
             content = json.dumps(record, indent=1).encode()
@@ -78,7 +78,7 @@ class Store:
         if plan is None:
             if not self.is_damaged(key):
                 return None
-            plan = Plan(key, dict.fromkeys(IDENTITY, "?") | {"rate": 0.0}, 0, "")
+            plan = RunPlan(key, dict.fromkeys(IDENTITY, "?") | {"rate": 0.0}, 0, "")
         if run and len(run.scores) >= plan.seeds:
             return None
         if failure:
@@ -109,11 +109,11 @@ class Store:
     def _keys(self) -> list[str]:
         return sorted({path.stem for path in self.runs.glob("[!.]*.*")})
 
-    def _announced(self, key: str) -> tuple[Plan | None, str | None]:
+    def _announced(self, key: str) -> tuple[RunPlan | None, str | None]:
         """What was asked for and why it failed, unless that record is absent or damaged."""
         with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
             record = json.loads((self.runs / f"{key}.json").read_bytes())
-            plan = Plan(**record["plan"])
+            plan = RunPlan(**record["plan"])
             if plan.key == key == key_of(plan.settings) and isinstance(plan.seeds, int):
                 return decode_plan(record["plan"], record["format"]), record["failure"]
         return None, None

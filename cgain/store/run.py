@@ -16,7 +16,7 @@ def key_of(settings: dict[str, Any]) -> str:
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunPlan:
     """A setting that a sweep asked for, whether or not it finished."""
 
     key: str
@@ -41,7 +41,7 @@ class Predictions:
 class Run:
     """A finished setting. Lists have one entry for each seed, from seed 0."""
 
-    plan: Plan
+    plan: RunPlan
     predictions: dict[str, Predictions]  # development, test and, if any, unseen
     scores: list[dict[str, float]]  # the metric columns of results.csv
     chosen: list[list[dict[str, float]]]  # [seed][fold]
@@ -60,7 +60,7 @@ class Run:
 
 @dataclass(frozen=True)
 class Unfinished:
-    plan: Plan
+    plan: RunPlan
     state: Literal["failed", "missing", "damaged"]
     reason: str = ""
 

@@ -9,7 +9,7 @@ import numpy as np
 from cgain.errors import InputError
 from cgain.schema import Grouping
 from cgain.sealed import json_array, seal, unseal
-from cgain.store.run import Plan, Predictions, Run
+from cgain.store.run import Predictions, Run, RunPlan
 
 FORMAT = 2
 
@@ -59,7 +59,7 @@ def decode(content: bytes, name: str) -> Run:
     return Run(**record)
 
 
-def decode_plan(record: dict[str, Any], written_in: int) -> Plan:
+def decode_plan(record: dict[str, Any], written_in: int) -> RunPlan:
     """With its settings under today's names. It keeps its key until a sweep meets its data."""
     settings = dict(record["settings"])
     if written_in == 1:  # it named a class by its path, in which a shipped method had a module
@@ -70,4 +70,4 @@ def decode_plan(record: dict[str, Any], written_in: int) -> Plan:
             settings["model.detach"] = False
         if (settings["data"], settings["protocol"]) == ("sepsis", "paper"):
             settings["split.septic"] = 2451
-    return Plan(record["key"], settings, record["seeds"], record["command"])
+    return RunPlan(record["key"], settings, record["seeds"], record["command"])

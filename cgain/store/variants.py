@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from cgain.store.run import Plan
+from cgain.store.run import RunPlan
 
 IDENTITY = ("data", "protocol", "model", "mechanism", "rate")
 
@@ -13,14 +13,14 @@ def belongs_to_model(key: str) -> bool:
     return key == "algorithm" or key.startswith("model.")
 
 
-def variants(plans: Sequence[Plan]) -> list[dict[str, Any]]:
+def variants(plans: Sequence[RunPlan]) -> list[dict[str, Any]]:
     """For each plan, its settings beyond `IDENTITY` in which it differs from a comparable plan.
 
     A model's settings are compared within one data set and model, the rest within one data set:
     that sepsis and the simulated cohort differ in their batch size tells nothing apart.
     """
 
-    def scope(plan: Plan, key: str) -> tuple[str, ...]:
+    def scope(plan: RunPlan, key: str) -> tuple[str, ...]:
         model = plan.settings["model"] if belongs_to_model(key) else ""
         return key, plan.settings["data"], model
 

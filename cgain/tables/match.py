@@ -41,12 +41,8 @@ def read_column(cells: Cells, column: Column, *, format: int = 2) -> ReadColumn:
         values = read_levels(cells, column.levels)
     if cells.entry.blank is not None:
         values[cells.blank] = _blank_value(cells, column)
-    elif column.ticked and format == 1:
-        values[cells.gap] = 0
-    elif column.ticked and not (values == 0).any():
-        values[cells.blank] = 0
-    elif column.ticked and cells.blank.any():
-        notes.append(f"this table writes {column.levels[0]} out, so its blanks are read as gaps.")
+    elif column.ticked:
+        values[cells.gap if format == 1 else cells.blank] = 0
     named = tuple(f'"{column.name}": {note}' for note in notes)
     return ReadColumn(values[cells.by_row], cells.gap[cells.by_row], mark, named)
 
@@ -72,6 +68,7 @@ class Matched:
     unknown: Flags  # the cells whose category is no level: NaN in `values`, but no gaps
     decimal_marks: tuple[str, ...]
     notes: tuple[str, ...]
+    vouched: dict[int, Flags]  # for a feature with values stated to be real, the rows with one
 
 
 def match_plan(
@@ -87,6 +84,7 @@ def match_plan(
     marks: list[str] = []
     notes: list[str] = []
     questions: list[Question] = []
+    vouched = {}
     features = read_cells(table, {source: entries[source] for source in sources}, options.decimal)
     for position, (column, cells) in enumerate(zip(schema, features, strict=True)):
         try:
@@ -98,11 +96,13 @@ def match_plan(
         values[position], gaps[position] = read.values, read.gaps
         marks.append(read.decimal_mark)
         notes += read.notes
+        if cells.entry.values:
+            vouched[position] = cells.among(cells.entry.values)[cells.by_row]
     if questions:
         raise OpenQuestions(table.source, questions, wording, options)
     values, gaps = np.ascontiguousarray(values.T), np.ascontiguousarray(gaps.T)
     unknown = np.isnan(values) & ~gaps
-    return Matched(tuple(sources), values, gaps, unknown, tuple(marks), tuple(notes))
+    return Matched(tuple(sources), values, gaps, unknown, tuple(marks), tuple(notes), vouched)
 
 
 def _find_columns(table: Table, schema: Schema) -> list[RawColumn]:

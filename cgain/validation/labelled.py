@@ -10,11 +10,12 @@ from cgain.schema import Indices, Values
 from cgain.tables.categories import find_categories, level_positions
 from cgain.tables.cells import Cells
 from cgain.tables.plan.entries import Entry
+from cgain.tables.plan.names import names_patients
 from cgain.tables.plan.options import Options
 from cgain.tables.plan.outcome import ask_for_positive, commonest_two, read_outcome
 from cgain.tables.plan.questions import Answer, OpenQuestions, Question
 from cgain.tables.table import Table
-from cgain.tables.text import category_key
+from cgain.tables.text import category_key, looks_numeric
 from cgain.tables.wording import listed
 
 MODEL = "model"  # its name among the predictors
@@ -52,14 +53,18 @@ def read_labelled(saved: SavedModel, table: Table, target: str, options: Options
     # These columns' values repeat by their nature, so none of them is taken for an identifier.
     taken = [Entry(c.name, "site") for c in cells if c not in known or known[c].role == "drop"]
     plan = replace(saved.plan, entries=(*saved.plan.entries, *taken))
+    patients = roles.patient_groups(table, plan, outcome, options.id)
+    for column in subgroups:
+        if names_patients(column.name, holds_words=False) and not cells[column].is_yes_or_no:
+            raise table.error(f'"{column.name}" tells patients apart, so it defines no subgroups.')
     return Labelled(
         table.source,
         f'"{labels.name}" is "{positive}"',
         outcome,
         opposite,
-        roles.read_patients(table, plan, outcome, options.id),
+        patients,
         {column.name: roles.score_of(cells[column]) for column in scores},
-        [roles.subgroups_of(cells[column], None) for column in subgroups],
+        [roles.subgroups_of(cells[column], patients) for column in subgroups],
     )
 
 
@@ -71,6 +76,13 @@ def _read_outcome(cells: Cells, learnt: Outcome, stated: str | None) -> tuple[Va
     if not learnt.stated and place is None:
         question = ask_for_positive(cells.name, labels, "the model was not told the event")
         raise OpenQuestions(cells.table.source, [question])
+    if learnt.stated and place == 0 and not looks_numeric(labels[0]):  # 0 and 1 may be swapped
+        raise cells.table.error(
+            f'the model gives the risk of "{labels[1]}", so "{stated}" cannot stand for its event.'
+        )
+    if cells.entry.blank is not None and cells.blank.any():  # a blank is one of the outcomes
+        outcome, (_, positive) = read_outcome(cells, stated or labels[1])
+        return outcome, positive, not learnt.stated and place == 0
     if len(found) < 2:
         held = f'is only ever "{found[0].spelling}"' if found else "is blank in every row"
         raise cells.table.error(

@@ -15,9 +15,10 @@ from cgain.report.statistics.smooth import SmoothCurve, smooth_calibration
 from cgain.report.statistics.thresholds import at_threshold
 from cgain.report.wording import clinical_tables as tables
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import counted, number
+from cgain.report.wording.phrases import number
 from cgain.saved.model import SavedModel
 from cgain.store.run import Predictions
+from cgain.tables.wording import counted
 from cgain.validation import summary
 from cgain.validation.assessment import Assessment, Part
 from cgain.validation.shift import shift_table

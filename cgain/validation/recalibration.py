@@ -13,9 +13,10 @@ from cgain.report.statistics.bootstrap import resample
 from cgain.report.statistics.measures import Interval, Measures, interval_of, rarer_outcome
 from cgain.report.wording.clinical_tables import cell
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import SIMULATED, counted, number
+from cgain.report.wording.phrases import SIMULATED, number
 from cgain.saved.model import Recalibration, SavedModel
 from cgain.schema import MIN_CELL, Flags, Values
+from cgain.tables.wording import counted
 from cgain.validation.sample import Sample
 
 SLOPE_EVENTS = 100  # of each outcome; with fewer, a fitted slope adds more noise than it removes

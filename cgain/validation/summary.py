@@ -13,7 +13,8 @@ from cgain.report.wording.findings import (
     score_sentence,
 )
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import counted, listed
+from cgain.report.wording.phrases import listed
+from cgain.tables.wording import counted
 from cgain.validation.assessment import Assessment, Part
 from cgain.validation.shift import shift_sentences
 

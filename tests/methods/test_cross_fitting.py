@@ -73,7 +73,7 @@ def test_fit_saves_the_ensemble_that_compare_scored(tmp_path, monkeypatch, capsy
     X.assign(y=rng.random(300) < expit(2 * X["a"])).to_csv("in.csv", index=False)
     quick = ["model=simple", "split.folds=1", "model.epochs=3"]
     assert exit_status(["compare", "in.csv", "--target", "y", "--out", "c", *quick]) == 0
-    assert exit_status([*shlex.split(capsys.readouterr().out.splitlines()[-1])[1:], quick[-1]]) == 0
+    assert exit_status(shlex.split(capsys.readouterr().out.splitlines()[-1])[1:]) == 0
     model = cgain.load("model.cgain")
-    assert len(model.saved_.model.members) == 3
+    assert len(model.saved_.model.members) == model.epochs == 3
     assert np.corrcoef(model.predict_proba(X)[:, 1], X["a"])[0, 1] > 0.7

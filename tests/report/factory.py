@@ -10,7 +10,7 @@ from cgain.data.summary.imputations import describe_imputations
 from cgain.data.summary.patients import describe_patients
 from cgain.metrics import fold_scores
 from cgain.schema import Column
-from cgain.store.run import Contents, Plan, Predictions, Run, key_of
+from cgain.store.run import Contents, Predictions, Run, RunPlan, key_of
 
 PAPER_MODELS = ("classifier_gain", "simple", "mice", "gain")
 AWKWARD = ("<script>alert(1)</script>", "=1+1", "a|b", "50%_$x$", "[ΔpH] \\input{x} ≥ 乳酸")
@@ -43,7 +43,7 @@ def make_plan(model="simple", rate=0.0, data="table", protocol="native", seeds=2
     } | more
     if (data, protocol) == ("sepsis", "paper"):
         settings.setdefault("split.septic", 1029)
-    return Plan(key_of(settings), settings, seeds, f"cgain -m data={data} seeds=2")
+    return RunPlan(key_of(settings), settings, seeds, f"cgain -m data={data} seeds=2")
 
 
 def make_predictions(skill, rows=300, seeds=2, folds=2, noise=0, wobble=0.2):

@@ -157,9 +157,16 @@ def test_an_earlier_caution_column_and_a_private_file_s_mode_are_kept(predict, t
 def test_a_rare_test_is_refused_for_its_units_but_not_for_becoming_routine():
     (X, y), new = ward(1000, 0), ward(600, 1)[0]
     model = cgain.Classifier(method="logistic").fit(X.assign(enzyme=X["enzyme"][::25]), y)
-    assert "Unlike the training data" in model.cautions(new.assign(enzyme=new["enzyme"] / 60))[1]
+    routine = new["enzyme"].where(new.index % 20 == 0, new["enzyme"] / 60)
+    assert "Unlike the training data" in model.cautions(new.assign(enzyme=routine))[1]
     with pytest.raises(ValueError, match="enzyme"):
-        model.predict_proba(new.assign(enzyme=new["enzyme"][::25] / 60))
+        model.predict_proba(new.assign(enzyme=new["enzyme"] * 60))
+
+
+def test_a_value_that_the_user_vouches_for_is_believed(predict):
+    X = ward(1, 3)[0].assign(pao2=999, age=650)
+    assert "as a gap: age, pao2." in predict(X)["caution"][0]
+    assert "as a gap" not in predict(X, "--value", "pao2=999", "--accept", "age")["caution"][0]
 
 
 def test_a_format_1_model_checks_what_its_ranges_allow():

@@ -1,6 +1,7 @@
 """Find out which method suits your table, by cross-validation."""
 
 import argparse
+import json
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from cgain.tables.plan.options import OPTIONS, flag_words
 from cgain.tables.wording import COMMAND, printable, shell_command
 
 if TYPE_CHECKING:
-    from cgain.cli.sweep import Outcome
+    from cgain.cli.sweep import SweepResult
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,11 +53,15 @@ def run(arguments: argparse.Namespace) -> int:
         report=True,
     )
     if not outcome.status:
-        print("", *map(printable, _advice(outcome, arguments.config_dir)), sep="\n")
+        print(
+            "",
+            *map(printable, _advice(outcome, arguments.overrides, arguments.config_dir)),
+            sep="\n",
+        )
     return outcome.status
 
 
-def _advice(outcome: "Outcome", config_dir: Path | None) -> list[str]:
+def _advice(outcome: "SweepResult", overrides: list[str], config_dir: Path | None) -> list[str]:
     """Which method won, and the command that saves the best of those that can be saved."""
     from cgain.saved.fit import can_be_saved
 
@@ -76,6 +81,9 @@ def _advice(outcome: "Outcome", config_dir: Path | None) -> list[str]:
     own = ["--config-dir", str(config_dir)] if config_dir else []
     job = jobs[best[0]]
     words = [*_fit_words(job.data), *own, "--model", best[0], "--out", "model.cgain"]
+    for name, value in job.method_settings.items():
+        if any(word.lstrip("+").startswith(f"model.{name}=") for word in overrides):
+            words.append(f"model.{name}={json.dumps(value, separators=(',', ':'))}")
     if job.split.inner_folds and not job.method.cross_fits:  # the model that was scored
         words.append(f"split.inner_folds={job.split.inner_folds}")
     return [verdict.headline, lead, f"  {shell_command(words)}"]

@@ -58,6 +58,9 @@ def run(arguments: argparse.Namespace) -> int:
         share = f"{100 * count / estimated.size:.3g}%"
         for line in f"They are estimates, and {share} of the features' cells.", *advice:
             print(printable(line))
+    if doubted := int((patients.values != matched.values)[~np.isnan(matched.values)].sum()):
+        cells = counted(doubted, "cell")
+        print(f"Not believed, but left as written: {cells}. --missing COL=CODE has them filled.")
     if others := len(table.columns) - len(saved.schema):
         print(f"Copied unchanged: {counted(others, 'column')} that the model does not fill.")
     return 0
@@ -139,6 +142,7 @@ def _guiding_outcome(
     if arguments.unguided or is_feature or not table.matches(name):
         cause = "--unguided was given" if arguments.unguided else f'the file has no "{name}"'
         return None, f"{unguided} ({cause})."
-    outcome = read_labels(table, name, labels, stated_options(arguments))
+    entry = next((e for e in saved.plan.entries if e.role == "outcome"), None)
+    outcome = read_labels(table, name, labels, stated_options(arguments), entry)
     rows = counted(int((~np.isnan(outcome)).sum()), "row")
     return outcome, f'"{name}" guided the draws in {rows}, so do not score a prediction on them.'

@@ -2,9 +2,8 @@
 
 import argparse
 
-from cgain.cli.applying import add_applying_options, open_model, open_patients
+from cgain.cli.applying import add_applying_options, for_event, open_model, open_patients
 from cgain.cli.without_pandas import without_pandas
-from cgain.errors import InputError
 from cgain.experiment.processes import use_one_thread
 
 
@@ -24,25 +23,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 @without_pandas()
 def run(arguments: argparse.Namespace) -> int:
     use_one_thread()
-    from cgain.tables.categories import level_positions
-    from cgain.tables.plan.outcome import ask_for_positive
-    from cgain.tables.plan.questions import OpenQuestions
-    from cgain.tables.text import category_key
     from cgain.tables.wording import counted, printable
     from cgain.tables.write import Block, write_table
 
-    saved = open_model(arguments)
-    if saved.outcome is None:
-        raise InputError(f"{arguments.model}: it is an imputer, and gives no risk. Use `impute`.")
-    labels = (str(saved.outcome.negative), str(saved.outcome.positive))
-    wanted = 1
-    if arguments.positive is None and not saved.outcome.stated:
-        question = ask_for_positive(saved.outcome.name, labels, "the model was not told the event")
-        raise OpenQuestions(str(arguments.model), [question])
-    if arguments.positive is not None:
-        wanted = level_positions(labels).get(category_key(arguments.positive), -1)
-        if wanted < 0:
-            raise InputError(f'--positive must be "{labels[0]}" or "{labels[1]}" for this model.')
+    saved, outcome = for_event(arguments, open_model(arguments))
     table, patients = open_patients(arguments, saved)
     name = arguments.risk_column
     if any(column.name == name for column in table.columns):
@@ -51,12 +35,12 @@ def run(arguments: argparse.Namespace) -> int:
         )
     risk, cautions = saved.risk(patients.values), patients.cautions()
     caution = f"{name}_caution" if table.matches("caution") or name == "caution" else "caution"
-    added = {name: risk if wanted else 1 - risk, caution: cautions}
+    added = {name: risk, caution: cautions}
     write_table(arguments.out, table, [Block(after=added)])
     print(
         printable(
             f'Wrote {counted(len(table), "row")} to {arguments.out}. "{name}" is the probability '
-            f'that "{saved.outcome.name}" is "{labels[wanted]}".'
+            f'that "{outcome.name}" is "{outcome.positive}".'
         )
     )
     if doubtful := sum(map(bool, cautions)):

@@ -5,7 +5,7 @@ from itertools import compress, pairwise
 
 import numpy as np
 
-from cgain.schema import MIN_CELL, Grouping, Indices, Values
+from cgain.schema import MIN_CELL, OTHER, Grouping, Indices, Values
 from cgain.tables.categories import (
     count_patients,
     find_categories,
@@ -29,7 +29,6 @@ from cgain.tables.table import Table
 from cgain.tables.text import number_text
 from cgain.tables.wording import COMMAND
 
-OTHER = "(other)"
 _MOST_NUMBERED_GROUPS = 10
 
 
@@ -39,16 +38,18 @@ def cells_of(table: Table, name: str, options: Options, entry: Entry | None = No
     return Cells(table, column, entry, options.decimal)
 
 
-def read_labels(table: Table, name: str, labels: tuple[str, str], options: Options) -> Values:
+def read_labels(
+    table: Table, name: str, labels: tuple[str, str], options: Options, entry: Entry | None = None
+) -> Values:
     """0 for the first of the labels, 1 for the second and NaN for a gap, for each row."""
-    cells = cells_of(table, name, options)
+    cells = cells_of(table, name, options, entry)
     if (other := np.isnan(read_levels(cells, labels)) & ~cells.gap).any():
         finding = f'is neither "{labels[0]}" nor "{labels[1]}", the outcomes that the model learnt.'
         raise cells.error(other, finding, *cells.as_gaps(other))
     return by_row(cells, labels)
 
 
-def read_patients(
+def patient_groups(
     table: Table, plan: Plan, outcome: Values | None = None, id: str | None = None
 ) -> Indices | None:
     """Equal for one patient's rows and for copies, in a new table; None if every row is alone.

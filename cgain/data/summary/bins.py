@@ -6,11 +6,10 @@ import numpy as np
 
 from cgain.data.cohort import Cohort
 from cgain.data.summary.records import BinsSummary, Histograms
-from cgain.schema import MIN_CELL, Column, Flags, Indices, Values
+from cgain.schema import MIN_CELL, OTHER, Column, Flags, Indices, Values
 
 MIN_SAMPLE = 4 * MIN_CELL  # so that a whole cell lies beyond each quartile
 MAX_LEVELS = 12
-OTHER = "(other)"
 
 
 def described_rows(cohort: Cohort) -> Indices:

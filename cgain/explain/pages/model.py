@@ -14,9 +14,10 @@ from cgain.explain.shapley import MOST_EXACT
 from cgain.methods.registry import METHODS
 from cgain.report.rendering.page import Chapter, Item, Page, Paragraph
 from cgain.report.rendering.table import Row, TextTable, headings
-from cgain.report.wording.phrases import counted, listed
+from cgain.report.wording.phrases import listed
 from cgain.saved.draws import generator_of
 from cgain.schema import MIN_CELL, Values
+from cgain.tables.wording import counted
 
 KICKER = "Explanation report"
 FEWEST_PATIENTS = 30  # with fewer, a mean would say too much of each, and little of the model

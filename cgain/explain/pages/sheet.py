@@ -10,8 +10,8 @@ from cgain.explain import words
 from cgain.explain.explanation import Explanation
 from cgain.methods.registry import METHODS
 from cgain.report.rendering.canvas import short
-from cgain.report.wording.phrases import counted
 from cgain.schema import Flags
+from cgain.tables.wording import counted
 
 VALUES, GAPS, TESTS = 10, 3, 5
 LONGEST_CAUTION = 500

@@ -3,7 +3,8 @@
 from cgain.report.comparison.evidence import Ranking
 from cgain.report.comparison.study import Study
 from cgain.report.comparison.tables.columns import suspected
-from cgain.report.wording.phrases import SIMULATED, counted, listed, percent
+from cgain.report.wording.phrases import SIMULATED, listed, percent
+from cgain.tables.wording import counted
 
 
 def population(study: Study) -> str:

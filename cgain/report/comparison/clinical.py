@@ -10,7 +10,8 @@ from cgain.report.statistics.sample_size import development_needs
 from cgain.report.statistics.thresholds import at_threshold, default_thresholds
 from cgain.report.wording.clinical_tables import INTERVALS, cell, sample_size_table, threshold_table
 from cgain.report.wording.findings import benefit_sentence, calibration_sentence
-from cgain.report.wording.phrases import counted, percent
+from cgain.report.wording.phrases import percent
+from cgain.tables.wording import counted
 
 
 def usefulness(evidence: Evidence) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from cgain.data.summary.bins import MIN_SAMPLE, OTHER
+from cgain.data.summary.bins import MIN_SAMPLE
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.figures.style import study_picture
 from cgain.report.comparison.study import Arm, Study
@@ -24,6 +24,7 @@ from cgain.report.wording.clinical_tables import (
 )
 from cgain.report.wording.findings import in_words, score_sentence
 from cgain.report.wording.measures import MEASURES
+from cgain.schema import OTHER
 from cgain.store.run import Predictions
 
 POOLED = (
@@ -35,23 +36,23 @@ FOLDS_POOLED = "The folds are pooled here, so the AUROC may differ a little from
 
 
 @dataclass(frozen=True)
-class Findings:
+class GroupResults:
     """Sentences for the summary, and the section that bears them out."""
 
     sentences: list[str] = field(default_factory=list)
     items: list[Item | None] = field(default_factory=list)
 
 
-def by_site(evidence: Evidence) -> Findings:
+def by_site(evidence: Evidence) -> GroupResults:
     study, leader = evidence.study, evidence.main.leader
     if not (site := study.any_run.site):
-        return Findings()
+        return GroupResults()
     groups = {
         arm: measure_groups(_tested(study, arm), site.labels, site.codes)
         for arm in study.finished(study.focus)
     }
     if not groups[leader]:
-        return Findings([f'No site in "{site.name}" has enough patients to be shown alone.'])
+        return GroupResults([f'No site in "{site.name}" has enough patients to be shown alone.'])
     pooled = {arm: _pooled(own) for arm, own in groups.items()}
     title = f'{leader.label} at each site in "{site.name}"{study.hiding(study.focus)}'
     table = group_table(site.name, groups[leader], pooled[leader], "Pooled")
@@ -63,11 +64,11 @@ def by_site(evidence: Evidence) -> Findings:
         ),
         _pooled_table(study, pooled) if len(pooled) > 1 else None,
     ]
-    return Findings(_site_sentences(leader, groups[leader], pooled[leader]), items)
+    return GroupResults(_site_sentences(leader, groups[leader], pooled[leader]), items)
 
 
-def by_subgroup(evidence: Evidence) -> Findings:
-    study, leader, found = evidence.study, evidence.main.leader, Findings()
+def by_subgroup(evidence: Evidence) -> GroupResults:
+    study, leader, found = evidence.study, evidence.main.leader, GroupResults()
     held = _tested(study, leader)
     held = replace(held, fold=np.zeros_like(held.fold))  # a fold has too few of a small group
     overall = measure(held) if study.any_run.subgroups else {}
@@ -87,8 +88,8 @@ def by_subgroup(evidence: Evidence) -> Findings:
     return found
 
 
-def against_existing(evidence: Evidence) -> Findings:
-    study, leader, found = evidence.study, evidence.main.leader, Findings()
+def against_existing(evidence: Evidence) -> GroupResults:
+    study, leader, found = evidence.study, evidence.main.leader, GroupResults()
     features = {feature["name"] for feature in study.cohort["features"]}
     for number, (name, values) in enumerate(study.any_run.existing.items(), 1):
         score = read_score(name, values, _tested(study, leader).outcome)

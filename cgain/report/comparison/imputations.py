@@ -5,12 +5,13 @@ from typing import Any, Literal, cast
 
 import numpy as np
 
-from cgain.data.summary.bins import MIN_SAMPLE, OTHER
+from cgain.data.summary.bins import MIN_SAMPLE
 from cgain.data.summary.records import FeatureSummary, FilledFeature, ImputationSummary
 from cgain.errors import InputError, suggestion
 from cgain.report.comparison.study import Arm, Study
 from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.wording.phrases import number
+from cgain.schema import OTHER
 from cgain.store.run import Run
 
 DEFAULT_FEATURES = 3

@@ -5,8 +5,9 @@ from collections import Counter
 from cgain.report.comparison.descriptions import descriptions
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.study import Study
-from cgain.report.wording.phrases import counted, listed, percent
+from cgain.report.wording.phrases import listed, percent
 from cgain.store.run import Run, Unfinished
+from cgain.tables.wording import counted
 
 SOURCES = {
     "sepsis": (

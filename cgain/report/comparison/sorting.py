@@ -6,7 +6,7 @@ from typing import Any
 from cgain.methods.registry import UPPER_BOUND
 from cgain.report.comparison.study import Arm, Study
 from cgain.report.wording.phrases import setting
-from cgain.store.run import Contents, Plan, Run, Unfinished
+from cgain.store.run import Contents, Run, RunPlan, Unfinished
 from cgain.store.variants import belongs_to_model, variants
 
 
@@ -69,11 +69,11 @@ def _mark_versions(studies: list[Study], latest: frozenset[str]) -> None:
             study.version = f"data {digest[:8]}"
 
 
-def _is_upper_bound(plan: Plan) -> bool:
+def _is_upper_bound(plan: RunPlan) -> bool:
     return plan.settings["model"] == UPPER_BOUND and plan.settings["rate"] == 0
 
 
-def _apart(plan: Plan, leaders: list[Plan]) -> dict[str, Any]:
+def _apart(plan: RunPlan, leaders: list[RunPlan]) -> dict[str, Any]:
     """What a study's title must add to tell it from others of its data set and protocol."""
     peers = [
         other
@@ -95,7 +95,7 @@ def _study(entries: list[Run | Unfinished], apart: dict[str, Any]) -> Study:
     return study
 
 
-def _arms(plans: list[Plan]) -> list[Arm]:
+def _arms(plans: list[RunPlan]) -> list[Arm]:
     """A setting that most of a method's variants share goes unsaid, so that changes stand out."""
     described = [
         (

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cgain.data.summary.bins import OTHER, pool_small_cells
+from cgain.data.summary.bins import pool_small_cells
 from cgain.report.statistics.measures import Measures, measure, select
-from cgain.schema import Flags, Indices
+from cgain.schema import OTHER, Flags, Indices
 from cgain.store.run import Predictions
 
 MOST_GROUPS = 40

@@ -7,10 +7,11 @@ import numpy as np
 
 from cgain.schema import Flags, Indices
 from cgain.tables.cells import Cells
-from cgain.tables.plan.copies import find_copies, find_near_copies
+from cgain.tables.plan.copies import FEW_ROWS, find_copies, find_near_copies
 from cgain.tables.plan.findings import Findings
 from cgain.tables.plan.patients import find_identifiers, number_patients
 from cgain.tables.plan.resemblance import merge, row_codes
+from cgain.tables.plan.shapes import usual_size
 from cgain.tables.wording import counted, listed
 
 _TOGETHER = "stay on one side of every split."
@@ -35,7 +36,13 @@ class Groups:
         suspects = find_identifiers(candidates, columns, outcome)
         for suspect in sorted(suspects, key=lambda suspect: suspect.verdict != "patient"):
             if suspect.verdict != "patient":
-                if self.rows is not None or suspect.cells.entry.role == "drop":
+                if self.rows is not None:
+                    continue
+                if suspect.cells.entry.role == "drop":  # small groups cost nothing, so do not ask
+                    if usual_size(suspect.cells.counts) <= FEW_ROWS:
+                        self._join(number_patients(suspect.cells))
+                        note = f'Rows that share "{suspect.cells.name}" {_TOGETHER}'
+                        self.findings.notes.append(note)
                     continue
                 self.findings.ask(suspect.question())
             self._join_by(suspect.cells, f"the patient's identifier: {suspect.evidence}")

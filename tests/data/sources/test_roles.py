@@ -70,7 +70,7 @@ def test_a_new_table_gives_outcomes_and_patients(tmp_path):
     table = frame_table(twice, list(twice))
     outcome = roles.read_labels(table, "y", ("no", "yes"), Options())
     assert outcome.tolist() == twice["y"].tolist()
-    patients = roles.read_patients(table, plan, outcome)
+    patients = roles.patient_groups(table, plan, outcome)
     assert len(set(patients)) == 200
     assert patients[:200].tolist() == patients[200:].tolist()
     with pytest.raises(InputError, match='is neither "alive" nor "dead"'):
