@@ -113,7 +113,7 @@ def summary(results: pd.DataFrame, model: str, against: list[str]) -> dict[str, 
     figures = {"AUROC over the best of the others": interval(lead)}
     for other in against:
         figures[f"  over {other}"] = interval(own["auroc"] - by_model["auroc"][other])
-    figures["The worst case"] = f"{lead.min():+.2f} {lead.idxmin()}"
+    figures["The worst case"] = f"{lead.min():+.2f} {lead.idxmin()[0]} at rate {lead.idxmin()[1]}"
     figures["Median calibration slope"] = f"{own['slope'].median():.3f}"
     for rate, change in drift.groupby("rate"):
         worst = change.abs().idxmax()

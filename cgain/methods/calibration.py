@@ -14,6 +14,7 @@ from cgain.training.arrays import sigmoid
 SLOPE_PRECISION = 15.0
 SHARE_PRECISION = 50.0
 INTERCEPT_PRECISION = 0.01
+MEMBER_NOISE = 0.04  # the variance that one member adds to the logits, as a share of their own
 LEAST_SLOPE = 0.05  # so that calibration never erases or reverses the order of the risks
 
 
@@ -33,10 +34,13 @@ class Calibration:
         return sigmoid(self.logit(logits))
 
 
-def calibrate(outcome: Flags, logits: Values, shares: Sequence[float] = (1.0,)) -> Calibration:
+def calibrate(
+    outcome: Flags, logits: Values, shares: Sequence[float] = (1.0,), members: int = 1
+) -> Calibration:
     """Fit to logits from weights that never saw these rows.
 
-    On little evidence the slopes stay near `shares`, scaled to add up to 1.
+    On little evidence the slopes stay near `shares`, scaled to add up to 1. Each row's logits are
+    one member's, but the result is for the mean of `members`, which is steadier and so steeper.
     """
     prior = np.divide(shares, sum(shares))
     if outcome.all() or not outcome.any():
@@ -49,7 +53,10 @@ def calibrate(outcome: Flags, logits: Values, shares: Sequence[float] = (1.0,)) 
     fitted = regress(design, outcome, start, precision, np.append(0 * prior, -np.inf))
     if fitted[:-1].sum() < LEAST_SLOPE:
         fitted = regress(design, outcome, start, precision, np.append(LEAST_SLOPE * prior, -np.inf))
-    return Calibration(fitted[:-1], np.array(fitted[-1]))
+    slopes = fitted[:-1] * (prior > 0) * (1 + MEMBER_NOISE * (1 - 1 / members))
+    offset = design[:, :-1] @ slopes
+    intercept = regress(design[:, -1:], outcome, fitted[-1:], precision[-1:, -1:], offset=offset)
+    return Calibration(slopes, np.array(intercept[0]))
 
 
 def regress(

@@ -94,7 +94,7 @@ def _joined(task: Task, inner: list[Task], members: Sequence[Fit]) -> Fit:
     rows = np.concatenate([own.development.rows for own in inner])
     outcome = np.concatenate([own.development.outcome for own in inner])
     logits = log_odds(np.concatenate([member.development_risk for member in members]))
-    calibration = calibrate(outcome, logits)
+    calibration = calibrate(outcome, logits, members=len(members))
     model = CrossFittedModel([member.model for member in members], calibration)
     # A row that every member needed has no risk out of fold, and gets the cohort's.
     risks = dict(zip(rows.tolist(), calibration.risk(logits), strict=True))

@@ -25,10 +25,10 @@ from cgain.schema import Schema, Values
 from cgain.training.assessment import HIDDEN_SHARE
 from cgain.training.context import Context
 
-SHARES = np.array([0.45, 0.35, 0.2])  # of the networks, splines and trees, before any evidence
+SHARES = (0.45, 0.35, 0.2)  # of the networks, splines and trees, before any evidence
 SMALL_TREES = Boosting(learning_rate=0.1, trees=120, feature_share=0.4)
 LARGE_TREES = Boosting(learning_rate=0.1, trees=300, leaves=31, rows_per_leaf=10, feature_share=1.0)
-SAMPLE_CELLS, FEWEST_SAMPLED, MOST_SAMPLED = 500_000, 500, 5000
+SAMPLE_CELLS, FEWEST_SAMPLED, ENOUGH_SAMPLED = 800_000, 500, 5000
 MOST_LOST = 0.9
 BLOCK_CELLS = 2_000_000
 
@@ -46,11 +46,11 @@ def fit_plus(settings: PlusSettings, task: Task, fold: int, seed: int, context: 
     if settings.splines:
         splines, logits[:, 1], _ = fit_splines(rows.inputs, prepare.column, folds)
     context.progress(0.7)
-    shares = (SHARES * [True, settings.splines, settings.trees]).tolist()
+    shares = np.where([True, settings.splines, settings.trees], SHARES, 0).tolist()
     if settings.trees:
         trees, logits[:, 2] = _trees(rows.for_trees(), folds, logits[:, :2], shares, seed)
     context.progress(0.9)
-    calibration = calibrate(folds.outcome[folds.held], logits[folds.held], shares)
+    calibration = calibrate(folds.outcome[folds.held], logits[folds.held], shares, folds.members)
     logits[:, calibration.slopes == 0] = 0
     splines = splines if calibration.slopes[1] else None
     trees = trees if calibration.slopes[2] else None
@@ -58,7 +58,8 @@ def fit_plus(settings: PlusSettings, task: Task, fold: int, seed: int, context: 
     del rows
 
     model = PlusModel(prepare, networks, splines, trees, calibration, None, np.empty(0), None)
-    size = np.clip(SAMPLE_CELLS // prepare.encoder.width, FEWEST_SAMPLED, MOST_SAMPLED)
+    affordable = max(SAMPLE_CELLS // prepare.encoder.width, FEWEST_SAMPLED)
+    size = min(max(2 * len(folds.held), ENOUGH_SAMPLED), affordable)
     sample = folds.values[np.resize(rng.permutation(folds.held), size)]
     if settings.added_gaps:
         model = replace(model, correction=_correction(model, sample, len(folds.held), rng))

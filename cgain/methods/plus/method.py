@@ -20,7 +20,7 @@ class ClassifierGAINPlusMethod(PlusSettings, Method):
         "calibrated by cross-validation within them"
     )
     cross_fits = True
-    version = 5
+    version = 6
     role = "proposed"
     saved_as = "cgain.methods.plus.model:PlusModel"
 

@@ -55,7 +55,7 @@ class BoostingMethod(Boosting, Method):
     )
     saved_as = "cgain.methods.reference.boosting:BoostingModel"
     cross_fits = True
-    version = 4
+    version = 5
     effort = 3
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
@@ -63,7 +63,9 @@ class BoostingMethod(Boosting, Method):
             folds = InnerFolds.of(task, seed)
             encoder = Encoder.fit(task.schema, folds.values)
             trees, logits = self.grow(encoder.encode(folds.values), folds, seed)
-            calibration = calibrate(folds.outcome[folds.held], logits[folds.held])
+            calibration = calibrate(
+                folds.outcome[folds.held], logits[folds.held], members=folds.members
+            )
             model = BoostingModel(encoder, trees, calibration)
             chosen = {"trees": len(trees.values) / folds.members - 1}
             return Fit(model, calibration.risk(logits[folds.development]), chosen)

@@ -65,7 +65,7 @@ class LogisticMethod(Method):
     )
     saved_as = "cgain.methods.reference.logistic:LogisticModel"
     cross_fits = True
-    version = 4
+    version = 5
     effort = 0.5
 
     splines: bool = True  # without them, each number has one slope
@@ -89,7 +89,7 @@ class LogisticMethod(Method):
         splines, logits, best = fit_splines(
             inputs, encoder.column, folds, self.splines, self.penalties
         )
-        calibration = calibrate(outcome, logits[folds.held])
+        calibration = calibrate(outcome, logits[folds.held], members=folds.members)
         model = LogisticModel(encoder, scores, splines, calibration)
         chosen = {"penalty": float(self.penalties[best])} if self.penalties else {}
         return Fit(model, calibration.risk(logits[folds.development]), chosen)
