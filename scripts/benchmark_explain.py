@@ -50,9 +50,10 @@ def measure_gaps(path: Path, version: int) -> dict:
     orderable, rng = missing <= NEARLY_COMPLETE, np.random.default_rng(0)
     hidden = (rng.random(X.shape) < HIDDEN) & orderable.to_numpy() & X.notna().to_numpy()
     full, start = (model.predict_proba(own)[:, 1] for own in (X, X.mask(hidden)))
-    low, high = model.predict_interval(X.mask(hidden), orderable=X.columns[orderable]).T
-    covered = (low - 1e-9 <= full) & (full <= high + 1e-9)
-    result = {"table": path.stem, "covered": 100 * covered[hidden.any(1)].mean()}
+    result = {"table": path.stem}
+    for name, columns in (("covered", X.columns[orderable]), ("by default", None)):
+        low, high = model.predict_interval(X.mask(hidden), orderable=columns).T
+        result[name] = 100 * ((low - 1e-9 <= full) & (full <= high + 1e-9))[hidden.any(1)].mean()
     for name, rank in (("ours", lambda rows: model.rank_tests(rows)), ("fixed", lambda _: gains)):
         left = hidden.copy()
         for step in (1, 2):
@@ -156,9 +157,15 @@ def main() -> None:
         return memory.cache(measure)(path, ClassifierGAINPlusMethod.version)
 
     each = pd.DataFrame([kept(measure_gaps, name) for name in arguments.tables]).set_index("table")
-    mean, covered = each.mean(), each["covered"]
+    mean = each.mean()
     print(pd.concat([each, mean.to_frame("mean").T]).round(1).to_string(), end="\n\n")
-    lines = {"90% ranges cover": f"{covered.min():.1f} to {covered.max():.1f}%"}
+    lines = {
+        f"90% ranges cover, {label}": f"{each[key].min():.1f} to {each[key].max():.1f}%"
+        for key, label in (
+            ("covered", "if only those columns are orderable"),
+            ("by default", "if all are"),
+        )
+    }
     for key, label in (("closed", "Squared distance closed"), ("AUROC", "AUROC gained")):
         for step in (1, 2):
             ours, fixed = mean[f"{key} {step} ours"], mean[f"{key} {step} fixed"]

@@ -6,7 +6,7 @@ from numbers import Real
 import numpy as np
 
 from cgain.errors import require
-from cgain.explain.trials import blocks
+from cgain.explain.trials import blocks, real_gaps
 from cgain.saved.apply import Patients
 from cgain.saved.draws import generator_of
 from cgain.saved.model import SavedModel
@@ -27,16 +27,24 @@ def check_level(level: float) -> None:
 
 
 def ranges(saved: SavedModel, values: Values, gaps: Flags, level: float) -> Values:
-    """(rows, 2): the central `level` of the risks with `gaps` measured, widened to the risk now."""
+    """(rows, 2): the central `level` of the risks with `gaps` measured, widened to the risk now.
+
+    Ordering a rare test may itself move the risk. So the range holds both if all are ordered, and
+    if those stay open that such a patient would not usually get.
+    """
     check_level(level)
     generator, width = generator_of(saved), values.shape[1]
     draws = min(max(DRAWS, ceil(FEWEST_OUTSIDE / (1 - level))), MOST_DRAWS)
-    now, pending = saved.risk(values), np.flatnonzero(gaps.any(1))
-    found = np.column_stack([now, now])
+    found, pending = np.tile(saved.risk(values)[:, None], 2), np.flatnonzero(gaps.any(1))
+    chance = np.random.default_rng(0).random((draws, 1, width))
     for block in blocks(len(pending), draws * width):
         rows = pending[block]
         drawn = np.where(gaps[rows], generator.sample(values[rows], draws), values[rows])
-        risks = saved.risk(drawn.reshape(-1, width)).reshape(draws, -1)
-        low, high = np.quantile(risks, [(1 - level) / 2, (1 + level) / 2], axis=0, method="hazen")
-        found[rows] = np.column_stack([low.clip(max=now[rows]), high.clip(min=now[rows])])
+        risks = np.stack([saved.risk(drawn.reshape(-1, width)).reshape(draws, -1)] * 2)
+        skipped = gaps[rows] & (chance < real_gaps(saved, values[rows]))
+        other = skipped.any(2)
+        risks[1, other] = saved.risk(np.where(skipped, np.nan, drawn)[other])
+        low, high = np.quantile(risks, [(1 - level) / 2, (1 + level) / 2], axis=1, method="hazen")
+        found[rows, 0] = np.minimum(found[rows, 0], low.min(0))
+        found[rows, 1] = np.maximum(found[rows, 1], high.max(0))
     return found

@@ -86,6 +86,13 @@ def test_ranges_cover_the_risk_of_the_full_row(model, X, level, margin):
     assert (low <= risk(model, hidden)).all() and (risk(model, hidden) <= high).all()
 
 
+def test_a_range_holds_whether_or_not_a_rare_test_is_ordered(model, X):
+    X = X[X["troponin"].isna()]
+    low, high = model.predict_interval(without(X, "ward")).T
+    for later in (risk(model, X), risk(model, X.assign(troponin=0.0))):
+        assert np.mean((low - 0.01 <= later) & (later <= high + 0.01)) > 0.88
+
+
 def test_a_row_with_no_gap_has_no_range_and_no_test(model, X):
     X = X.dropna()
     np.testing.assert_allclose(model.predict_interval(X).T, [risk(model, X)] * 2)

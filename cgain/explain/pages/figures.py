@@ -54,7 +54,7 @@ def curves_figure(saved: SavedModel, curves: list[Curve], simulated: bool) -> Pi
         _draw_curve(axes, saved, curve)
     for axes in panels[::3]:
         axes.set_ylabel("Mean risk (%)")
-    panels[0].set_ylim(bottom=0)
+    panels[0].set_ylim(0, 108 * max(max(*curve.risks, curve.gap) for curve in curves))
     legend = [
         legend_entry("With this value", color=VALUE),
         legend_entry("With a gap", color=GAP, linestyle="--"),
