@@ -1,5 +1,6 @@
 """The classifiers' answers to why, how sure, and what next."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -7,11 +8,13 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
+from cgain.errors import DataWarning
 from cgain.explain.contributions import baseline, contributions
 from cgain.explain.orders import covered, read_orders
 from cgain.explain.ranges import measurable, ranges
 from cgain.explain.worths import worths
 from cgain.saved.apply import Patients
+from cgain.saved.model import SavedModel
 from cgain.schema import Values
 from cgain.tables.table import Table, is_blank
 
@@ -27,7 +30,7 @@ class ExplainingMixin:
     def baseline_(self: Any) -> float:
         """The risk of a patient of whom nothing is known."""
         check_is_fitted(self)
-        return baseline(self.saved_)
+        return baseline(_naming_the_event(self.saved_))
 
     def explain(self: Any, X: Any) -> pd.DataFrame:
         """Each cell's contribution to its row's risk: `baseline_` and a row's sum make that risk.
@@ -47,7 +50,9 @@ class ExplainingMixin:
         """
         frame, table, patients = self._match(X)
         found = np.zeros(frame.shape)
-        found[:, _places(table, patients)] = contributions(self.saved_, patients.values)
+        found[:, _places(table, patients)] = contributions(
+            _naming_the_event(self.saved_), patients.values
+        )
         return pd.DataFrame(found, frame.index, frame.columns)
 
     def predict_interval(self: Any, X: Any, level: float = 0.9, orderable: Any = None) -> Values:
@@ -73,7 +78,7 @@ class ExplainingMixin:
         *_, patients = self._match(X)
         orders = read_orders(self.schema_, _names(self, orderable))
         gaps = measurable(patients) & covered(orders, len(self.schema_))
-        return ranges(self.saved_, patients.values, gaps, level)
+        return ranges(_naming_the_event(self.saved_), patients.values, gaps, level)
 
     def rank_tests(
         self: Any,
@@ -120,6 +125,18 @@ class ExplainingMixin:
         found = np.where([is_blank(column.data) for column in table.columns], 0, np.nan).T
         found[:, _places(table, patients)] = np.where(patients.matched.gaps, best, np.nan)
         return pd.DataFrame(found, frame.index, frame.columns)
+
+
+def _naming_the_event(saved: SavedModel) -> SavedModel:
+    """With no stated event, answers follow the last column of `predict_proba`, and say so."""
+    if saved.outcome and not saved.outcome.stated:
+        warnings.warn(
+            f"This is the risk of {saved.outcome.positive!r}. If the event is the other value, "
+            f"fit with positive={saved.outcome.negative!r}.",
+            DataWarning,
+            stacklevel=3,
+        )
+    return saved
 
 
 def _places(table: Table, patients: Patients) -> list[int]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from cgain.explain.trials import encoders
 from cgain.saved.model import SavedModel
-from cgain.schema import Values
+from cgain.schema import MIN_CELL, Values
 
 MOST_ROWS, POINTS, MOST_LEVELS = 200, 8, 10
 
@@ -38,7 +38,11 @@ def _grid(saved: SavedModel, column: int) -> Values:
         shares = np.array(profile.shares or np.ones(len(own.levels)))
         return np.sort(np.argsort(-shares, kind="stable")[:MOST_LEVELS]).astype(float)
     if own.grades:
-        return np.array(own.grades, float)
+        counts = np.multiply(
+            profile.shares or 0, (saved.profile.rows or 0) * (1 - (profile.gaps or 0))
+        )
+        common = np.array(own.grades, float)[np.flatnonzero(counts.round() >= MIN_CELL)]
+        return common if len(common) else np.array(own.grades, float)
     encoder = next(each for each in encoders(saved) if column in each.column)
     feature = encoder.column.tolist().index(column)
     low, high = encoder.low[feature], encoder.high[feature]

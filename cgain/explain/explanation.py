@@ -10,6 +10,7 @@ import numpy as np
 
 from cgain.errors import InputError
 from cgain.explain.contributions import baseline, contributions
+from cgain.explain.ordering import mainly_ordering
 from cgain.explain.orders import Order, covered
 from cgain.explain.ranges import ranges
 from cgain.explain.worths import worths
@@ -35,6 +36,11 @@ class Explanation:
     ranges: Values  # once the orderable gaps are measured
     worths: Values  # (rows, orders), NaN for an order that would tell nothing new
     unanswered: str  # why `ranges` and `worths` are all NaN, if they are
+
+    @cached_property
+    def by_ordering(self) -> Flags:
+        """The values whose contribution comes mainly from their having been ordered."""
+        return mainly_ordering(self.saved, self.values, self.contributions)
 
     @cached_property
     def priorities(self) -> Values:

@@ -1,7 +1,10 @@
 """Which rows of a table a patient's identifier stands for."""
 
+import pyarrow as pa
+
 from cgain.saved.model import SavedModel
 from cgain.tables.plan import names
+from cgain.tables.plan.patients import identifier_keys
 from cgain.tables.table import RawColumn, Table, as_text
 from cgain.tables.text import fold, looks_numeric, tidy
 
@@ -23,7 +26,7 @@ def identifier_column(
         lambda column: fold(column.name) in trained,
         lambda column: names.names_patients(column.name, holds_words=False),
         lambda column: names.names_records(column.name) and bool(_codes(table, column)),
-        lambda column: not _codes(table, column).isdisjoint(map(_plain, wanted)),
+        lambda column: not _codes(table, column).isdisjoint(_keys(wanted)),
         lambda column: len(_codes(table, column)) > FEW_ROWS,
     ):
         if found := next(filter(fits, others), None):
@@ -41,9 +44,10 @@ def labels(table: Table, identifier: RawColumn | None) -> list[str]:
 def rows_of(table: Table, identifier: RawColumn | None, wanted: list[str]) -> list[int]:
     """All the rows of the `wanted` patients. Failing an exact match, 7 also means 007 and 7.0."""
     known, rows = labels(table, identifier), set()
-    for patient in map(tidy, wanted):
+    keys, wanted = _keys(known), list(map(tidy, wanted))
+    for patient, key in zip(wanted, _keys(wanted), strict=True):
         found = [row for row, label in enumerate(known) if label == patient] or [
-            row for row, label in enumerate(known) if _plain(label) == _plain(patient)
+            row for row, own in enumerate(keys) if own == key
         ]
         if not found or not patient:
             where = f"No column names the patients, so give a row from 1 to {len(table)}."
@@ -56,14 +60,13 @@ def rows_of(table: Table, identifier: RawColumn | None, wanted: list[str]) -> li
     return sorted(rows)
 
 
-def _plain(label: str) -> str:
-    digits = label.removesuffix(".0")
-    return digits.lstrip("0") or "0" if digits.isdecimal() else label
+def _keys(texts: list[str]) -> list[str]:
+    return identifier_keys(pa.array(texts, pa.string())).to_pylist()
 
 
 def _codes(table: Table, column: RawColumn) -> set[str]:
     """Its cells, if they all differ and none is blank or a fraction."""
-    codes = set(map(_plain, labels(table, column)))
+    codes = set(_keys(labels(table, column)))
     if len(codes) < len(table) or "" in codes:
         return set()
     return set() if any(looks_numeric(code) and not code.isdecimal() for code in codes) else codes

@@ -65,6 +65,8 @@ def reasons(found: Explanation, row: int) -> str:
         value, change = found.values[row, column], found.contributions[row, column]
         name, joint = found.saved.schema[column].name, " " if np.isnan(value) else " = "
         fact = f"{name}{joint}{value_text(found.saved, column, value)}"
+        if found.by_ordering[row, column]:
+            fact = f"{name} having been measured"
         side = sides.setdefault("Raised" if change > 0 else "Lowered", [])
         side.append(f"{fact} ({points(change, '+')} points)")
     sentences = (f"{verb} by {listed(facts)}." for verb, facts in sides.items())

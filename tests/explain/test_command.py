@@ -46,6 +46,9 @@ def test_the_files_agree_with_the_estimator(model):
     np.testing.assert_allclose(rows["risk_from_gaps"], features[X.isna()].sum(axis=1), atol=1e-12)
     for reasons, name in zip(rows["reasons"], features.abs().idxmax(axis=1), strict=True):
         assert re.match(f"(Raised|Lowered) by {name} ", reasons)
+    ordered = rows["reasons"].str.contains("troponin having been measured")
+    assert ordered[X["troponin"].notna()].mean() > 0.9 and not ordered[X["troponin"].isna()].any()
+    assert "lactate having" not in "".join(rows["reasons"])
     per_cost = (tests.drop(columns="mrn") / [2, 1, 1, 1]).dropna(how="all")
     assert rows["next_test"].dropna().equals(per_cost.idxmax(axis=1))
     sheet = text("patient-P200002.html")

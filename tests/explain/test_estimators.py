@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from sklearn.exceptions import NotFittedError
 
-from cgain import Classifier, ClassifierGAINPlus, load
+from cgain import Classifier, ClassifierGAINPlus, DataWarning, load
 from cgain.explain import trials
 
 OLD = Path(__file__).parents[1] / "estimators" / "format_1"
@@ -58,6 +58,14 @@ def test_other_methods_give_shapley_values_and_say_what_they_cannot(method, trai
     for ask in (model.predict_interval, model.rank_tests):
         with pytest.raises(ValueError, match=f"A {method} model gives no draws"):
             ask(X)
+
+
+def test_an_event_that_was_not_stated_is_named(training):
+    X, y = training[0][["lactate"]][:200], training[1][:200].map({0: "survived", 1: "died"})
+    model = Classifier(method="logistic", random_state=0).fit(X, y)
+    with pytest.warns(DataWarning, match="risk of 'survived'"):
+        found = model.baseline_ + model.explain(X)["lactate"]
+    np.testing.assert_allclose(found, risk(model, X))
 
 
 def test_a_model_from_the_first_release_answers_why():

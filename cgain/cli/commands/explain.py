@@ -1,11 +1,10 @@
 """Say why each patient has their risk, how far it may move, and which test would tell most."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cgain.cli.applying import add_checking_options, open_patients
+from cgain.cli.applying import add_checking_options, for_event, open_patients
 from cgain.cli.table_options import TABLE_HELP, check_output_file
 from cgain.cli.without_pandas import without_pandas
 from cgain.errors import InputError
@@ -13,7 +12,6 @@ from cgain.experiment.processes import use_one_thread
 
 if TYPE_CHECKING:
     from cgain.explain.orders import Order
-    from cgain.saved.model import Outcome, SavedModel
     from cgain.schema import Schema
 
 
@@ -50,10 +48,11 @@ def run(arguments: argparse.Namespace) -> int:
     from cgain.explain.pages.model import KICKER
     from cgain.explain.ranges import check_level, measurable
     from cgain.report.rendering.ownership import check_folder
+    from cgain.saved.model_file import load_model
     from cgain.tables.wording import counted, printable
 
     check_level(arguments.level)
-    saved = _open_model(arguments)
+    saved, _ = for_event(arguments, load_model(arguments.model))
     orders = _orders(arguments, saved.schema)
     table, patients = open_patients(arguments, saved)
     identifier = identity.identifier_column(saved, table, arguments.id, arguments.patient)
@@ -81,40 +80,6 @@ def run(arguments: argparse.Namespace) -> int:
         lines.append(f"Read the caution before you rely on {counted(doubtful, 'row')}.")
     print(*map(printable, lines), sep="\n")
     return 0
-
-
-def _open_model(arguments: argparse.Namespace) -> "SavedModel":
-    """The model, turned if need be to give the risk of the value in --positive."""
-    from cgain.saved.model import Outcome, Recalibration
-    from cgain.saved.model_file import load_model
-
-    saved = load_model(arguments.model)
-    if (outcome := saved.outcome) is None:
-        raise InputError(f"{arguments.model}: it is an imputer, and gives no risk to explain.")
-    if _wants_positive(arguments, outcome):
-        return saved
-    return replace(
-        saved,
-        outcome=Outcome(outcome.name, outcome.positive, outcome.negative),
-        recalibrations=(*saved.recalibrations, Recalibration(0, -1, 0, 0, "")),
-    )
-
-
-def _wants_positive(arguments: argparse.Namespace, outcome: "Outcome") -> bool:
-    from cgain.tables.categories import level_positions
-    from cgain.tables.plan.outcome import ask_for_positive
-    from cgain.tables.plan.questions import OpenQuestions
-    from cgain.tables.text import category_key
-
-    labels = (str(outcome.negative), str(outcome.positive))
-    if arguments.positive is None:
-        if outcome.stated:
-            return True
-        question = ask_for_positive(outcome.name, labels, "the model was not told the event")
-        raise OpenQuestions(str(arguments.model), [question])
-    if (place := level_positions(labels).get(category_key(arguments.positive))) is None:
-        raise InputError(f'--positive must be "{labels[0]}" or "{labels[1]}" for this model.')
-    return place == 1
 
 
 def _orders(arguments: argparse.Namespace, schema: "Schema") -> list["Order"]:

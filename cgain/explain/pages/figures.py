@@ -43,7 +43,10 @@ def importance_figure(names: list[str], sizes: Values, simulated: bool) -> Pictu
     label_rows(axes, [short(name) for name in names])
     axes.set_xlabel("Mean contribution to the risk (percentage points)")
     axes.grid(axis="x")
-    legend = [Patch(color=VALUE, label="From its value"), Patch(color=GAP, label="From its gap")]
+    legend = [
+        Patch(color=VALUE, label="Where it has a value"),
+        Patch(color=GAP, label="Where it has a gap"),
+    ]
     title, shown = "The leading features", legend if gaps.any() else []
     return to_picture(figure, "importance", title, IMPORTANCE, shown, simulated=simulated)
 

@@ -109,7 +109,7 @@ def _importance_table(names: list[str], sizes: Values) -> TextTable:
         notes.append(
             f"The other {len(names) - LISTED:,} matter less, and are in contributions.csv."
         )
-    columns = headings("Feature", "From its value", "From its gap")
+    columns = headings("Feature", "Where it has a value", "Where it has a gap")
     title = "Mean size of each contribution, in percentage points"
     return TextTable("importance", title, columns, rows, notes)
 

@@ -45,6 +45,9 @@ def sheet_html(found: Explanation, row: int, title: str, source: str, caution: s
         is_open=not np.isnan(found.worths[row]).all(),
         values=_reasons(found, row, ~gaps, VALUES, "value"),
         gaps=_reasons(found, row, gaps, GAPS, "gap"),
+        is_marked=found.by_ordering[
+            row, words.leading(found.contributions[row] * ~gaps, VALUES)
+        ].any(),
         tests=_tests(found, row),
         words=words,
         model=f"{METHODS[saved.method].label}, cgain {version('cgain')}",
@@ -54,12 +57,11 @@ def sheet_html(found: Explanation, row: int, title: str, source: str, caution: s
 def _reasons(found: Explanation, row: int, among: Flags, count: int, noun: str) -> list[Line]:
     """The leading contributions `among` some columns, and then the sum of the others."""
     saved, sizes = found.saved, found.contributions[row] * among
-    lines = [
-        Line(
-            saved.schema[own].name, words.value_text(saved, own, found.values[row, own]), sizes[own]
-        )
-        for own in words.leading(sizes, count)
-    ]
+    lines = []
+    for column in words.leading(sizes, count):
+        mark = " *" if found.by_ordering[row, column] else ""
+        value = short(words.value_text(saved, column, found.values[row, column]))
+        lines.append(Line(saved.schema[column].name, value + mark, sizes[column]))
     if lines and (others := among.sum() - len(lines)):
         rest = sizes.sum() - sum(line.size for line in lines)
         lines.append(Line(counted(others, f"other {noun}"), "", rest))

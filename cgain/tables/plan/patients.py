@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from cgain.schema import Flags, Indices
@@ -22,11 +23,14 @@ _CODE = r"^[^ /]*\d[^ /]*$"
 _LONG_CODE = r"^[^ ]*\d{5}[^ ]*$|^[0-9a-f-]{12,}$"
 
 
+def identifier_keys(text: pa.Array) -> pa.Array:
+    """007, 7 and 7.0 are one patient; 12.1 and 12.10 may be two."""
+    return pc.replace_substring_regex(text, r"^0*(\d+)(?:\.0)?$", r"\1")
+
+
 def number_patients(cells: Cells) -> Indices:
     """Equal for rows that share an identifier. A row with none is a patient of its own."""
-    # 007, 7 and 7.0 are one patient; 12.1 and 12.10 may be two.
-    keys = pc.replace_substring_regex(cells.text, r"^0*(\d+)(?:\.0)?$", r"\1").dictionary_encode()
-    by_value = keys.indices.to_numpy()
+    by_value = identifier_keys(cells.text).dictionary_encode().indices.to_numpy()
     own = len(by_value) + np.arange(len(cells.by_row))
     return np.where(cells.gap[cells.by_row], own, by_value[cells.by_row])
 
