@@ -40,6 +40,8 @@ class Explanation:
     @cached_property
     def by_ordering(self) -> Flags:
         """The values whose contribution comes mainly from their having been ordered."""
+        if self.unanswered:
+            return np.zeros(self.values.shape, bool)
         return mainly_ordering(self.saved, self.values, self.contributions)
 
     @cached_property

@@ -2,29 +2,28 @@
 
 import numpy as np
 
+from cgain.explain.contributions import baseline
 from cgain.explain.trials import blocks, real_gaps, risk_given
+from cgain.saved.draws import generator_of
 from cgain.saved.model import SavedModel
 from cgain.schema import Flags, Values
 
-OFTEN_LEFT_OUT = 0.02
+OFTEN_LEFT_OUT, DRAWS = 0.05, 50
 
 
 def mainly_ordering(saved: SavedModel, values: Values, contributions: Values) -> Flags:
-    """(rows, columns). The two effects are taken with the rest of the row known, and unknown."""
+    """(rows, columns). With nothing else known, ordering says what the average result does."""
     width, found = values.shape[1], np.zeros(values.shape, bool)
-    nothing = np.full((1, width), np.nan)
-    unsaid = real_gaps(saved, nothing)
-    rows, columns = np.nonzero(~np.isnan(values) & (unsaid > OFTEN_LEFT_OUT) & (unsaid < 1))
-    for block in blocks(len(rows), width):
-        place = rows[block], columns[block]
-        cells, own = values[place[0]], place[1][:, None] == np.arange(width)
-        neither, ordered, known = (
-            sum(
-                risk_given(saved, np.where(own, value, rest), np.where(own, gap, real))
-                for rest, real in ((cells, real_gaps(saved, cells)), (nothing, unsaid))
-            )
-            for value, gap in ((nothing, unsaid), (nothing, 0), (cells, 0))
-        )
-        ordering, result = np.diff([neither, ordered, known], axis=0) * contributions[place]
-        found[place] = ordering > np.maximum(result, 0)
+    nothing, start = np.full((1, width), np.nan), baseline(saved)
+    unsaid, drawn = real_gaps(saved, nothing), generator_of(saved).sample(nothing, DRAWS)[:, 0]
+    for column in np.flatnonzero(unsaid > OFTEN_LEFT_OUT):
+        rows, own = np.flatnonzero(~np.isnan(values[:, column])), np.arange(width) == column
+        results = np.append(drawn[:, column], values[rows, column])
+        risks = np.empty(len(results))
+        for block in blocks(len(results), width):
+            cells = np.where(own, results[block, None], np.nan)
+            risks[block] = risk_given(saved, cells, np.broadcast_to(unsaid * ~own, cells.shape))
+        average, direction = risks[:DRAWS].mean(), np.sign(contributions[rows, column])
+        ordering, result = direction * (average - start), direction * (risks[DRAWS:] - average)
+        found[rows, column] = ordering > np.abs(result)
     return found
