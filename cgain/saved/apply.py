@@ -11,7 +11,7 @@ from cgain.saved.cautions import Cautions
 from cgain.saved.model import SavedModel
 from cgain.saved.plausibility import is_code, is_extreme, is_slip
 from cgain.saved.profile import ColumnProfile
-from cgain.saved.shifts import now_routine, other_spellings, other_units
+from cgain.saved.shifts import has_drifted, now_routine, other_spellings, other_units
 from cgain.schema import Column, Flags, Values
 from cgain.tables.match import Matched, match_plan
 from cgain.tables.plan.options import Options
@@ -95,16 +95,25 @@ def _check(
     if profile.gaps is not None and profile.gaps < ALWAYS_KNOWN:
         flags[cautions.UNUSUAL_GAP] = gaps & ~unknown
     if spread := profile.spread:
-        doubted = is_code(cells, spread) & np.logical_not(vouched)
+        doubted = is_code(cells, spread, bool(column.grades)) & np.logical_not(vouched)
         cells = np.where(doubted, np.nan, cells)
         if not (shift := other_units(cells, spread)) and not is_accepted:
             doubted |= is_slip(cells, spread) & np.logical_not(vouched)
         flags[cautions.NOT_BELIEVED] = doubted
         flags[cautions.EXTREME] = is_extreme(cells, spread) & ~doubted
+        if has_drifted(cells, spread):
+            flags[cautions.SHIFTED] = ~gaps
+    if (
+        column.ticked
+        and profile.shares
+        and profile.shares[1] * len(cells) > 20
+        and not (cells == 1).any()
+    ):
+        flags[cautions.SHIFTED] = ~gaps
     if column.grades:
         unknown = ~np.isnan(cells) & ~np.isin(cells, column.grades)
     if shift := shift or other_spellings(cells, unknown, column, profile):
-        flags[cautions.ACCEPTED] = ~gaps
+        flags[cautions.SHIFTED] = ~gaps
         flags.pop(cautions.EXTREME, None)
     return shift, flags
 

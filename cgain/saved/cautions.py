@@ -10,10 +10,10 @@ Cautions = dict[str, dict[str, Flags]]  # for each caution and column, the rows 
 NOTHING_KNOWN = "Nothing is known of this patient, so the risk is not their own"
 NOT_BELIEVED = "Taken for a code or a slip, and read as a gap"
 UNKNOWN_VALUE = "A value that the model did not learn, read as a gap"
-ACCEPTED = "Unlike the training data, and taken as written"
+SHIFTED = "Unlike the training data, and taken as written"
 EXTREME = "Far outside the values that the model learnt"
 UNUSUAL_GAP = "Missing, though training patients had it"
-ORDER = (NOTHING_KNOWN, NOT_BELIEVED, UNKNOWN_VALUE, ACCEPTED, EXTREME, UNUSUAL_GAP)
+ORDER = (NOTHING_KNOWN, NOT_BELIEVED, UNKNOWN_VALUE, SHIFTED, EXTREME, UNUSUAL_GAP)
 MOST_NAMED = 5
 
 
@@ -38,9 +38,9 @@ def notes(findings: Cautions) -> list[str]:
     lines = []
     if empty := findings.get(NOTHING_KNOWN):
         lines.append(f"Nothing is known in {counted(int(empty[''].sum()), 'row')}.")
-    for kind in (NOT_BELIEVED, UNKNOWN_VALUE, ACCEPTED, EXTREME, UNUSUAL_GAP):
+    for kind in (NOT_BELIEVED, UNKNOWN_VALUE, SHIFTED, EXTREME, UNUSUAL_GAP):
         for name, rows in findings.get(kind, {}).items():
-            if kind not in (EXTREME, UNUSUAL_GAP) or rows.mean() > 0.5:
+            if kind not in (EXTREME, UNUSUAL_GAP) or rows.mean() > 0.2:
                 lines.append(f'"{name}", in {counted(int(rows.sum()), "row")}. {kind}.')
     return lines
 

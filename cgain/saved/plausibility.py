@@ -6,15 +6,23 @@ from cgain.saved.profile import Spread
 from cgain.schema import Flags, Values
 
 # What people type for "unknown": 99, 888, 9999, 999.9 and so on.
-CODES = [int(digit * length) for digit in "789" for length in range(2, 9)] + [99.9, 999.9, 99.99]
+CODES = [int(digit * length) for digit in "789" for length in range(2, 9)] + [
+    9.99,
+    99.9,
+    999.9,
+    99.99,
+]
 
 
-def is_code(cells: Values, spread: Spread) -> Flags:
+def is_code(cells: Values, spread: Spread, graded: bool = False) -> Flags:
     """Such as −999, or −1 in a column that is never negative."""
     found = np.zeros(len(cells), bool)
     outside = np.flatnonzero((cells < min(spread.low, 0)) | (cells > spread.high))
     far = cells[outside]
-    found[outside] = np.isin(np.abs(far), CODES) & (np.abs(far) > 1.5 * spread.largest)
+    size = np.abs(far)  # an age of 99 or a pulse of 88 is likely enough; exactly 9999 is not
+    found[outside] = np.isin(size, CODES) & (size > spread.largest * np.where(size < 900, 1.5, 1))
+    if graded:
+        found[outside] |= np.isin(far, (7, 8, 9)) & (far > spread.high + 2)
     if not spread.signed:
         found[outside] |= (far < 0) & (far % 1 == 0)
     return found
@@ -39,7 +47,8 @@ def is_extreme(cells: Values, spread: Spread) -> Flags:
     """Possible, but well beyond the values that the model learnt from."""
     margin = (spread.high - spread.low) / 2
     upward = max(margin, abs(spread.high) * np.expm1(min(_tail(spread), 10)))
-    return (cells < spread.low - margin) | (cells > spread.high + upward)
+    lowest = max(spread.low - margin, spread.low / 4) if spread.low > 0 else spread.low - margin
+    return (cells < lowest) | (cells > spread.high + upward)
 
 
 def _tail(spread: Spread) -> float:

@@ -6,7 +6,7 @@ multiply the median. Other spellings put unknown values where known ones should 
 
 import numpy as np
 
-from cgain.saved.plausibility import is_slip
+from cgain.saved.plausibility import CODES, is_slip
 from cgain.saved.profile import ColumnProfile, Spread
 from cgain.schema import Column, Flags, Values
 
@@ -14,27 +14,45 @@ FEWEST_CELLS = 3  # fewer are judged one by one
 FEWEST_SLIPS = 5
 # Other units: the median is this many times as large or small, with this share out of range.
 OTHER_UNITS = ((1.5, 0.7), (2.0, 0.5), (5.0, 0.15))
+DRIFT = (1.3, 0.25)  # the same, for a caution
 RARE_TEST = 0.05  # of the training rows
 MANY = 0.2  # of a column's cells, when they are slips or unknown categories
 
 
 def other_units(cells: Values, spread: Spread) -> str | None:
-    """The evidence, if any. `cells` are free of missing codes."""
+    """The evidence, if any. `cells` are free of the missing codes that show in one cell."""
+    cells = cells[~np.isnan(cells)]
+    known = f"the model learnt values from {spread.low:g} to {spread.high:g}"
+    factor, outside = displacement(cells, spread)
+    if any(max(factor, 1 / factor) >= least and outside >= share for least, share in OTHER_UNITS):
+        how = f"multiplied by {factor:,.1f}" if factor > 1 else f"divided by {1 / factor:,.1f}"
+        return f"its median is that of training {how}; {known}"
+    enough = max(MANY * len(cells), FEWEST_SLIPS)
+    if (slips := is_slip(cells, spread).sum()) >= enough:
+        return f"{slips:,} of its {len(cells):,} values are out of all proportion; {known}"
+    strays = cells[(cells > spread.high) | (cells < spread.low)]
+    for value, count in zip(
+        *np.unique(strays[np.isin(strays, [0, *CODES])], return_counts=True), strict=True
+    ):
+        if count >= enough:
+            return f"{count:,} of its values are {value:g}, which may mark gaps; {known}"
+    return None
+
+
+def has_drifted(cells: Values, spread: Spread) -> bool:
+    """Too little to tell other units from other patients, and too much to pass over."""
+    factor, outside = displacement(cells, spread)
+    return max(factor, 1 / factor) >= DRIFT[0] and outside >= DRIFT[1]
+
+
+def displacement(cells: Values, spread: Spread) -> tuple[float, float]:
+    """The median's ratio to training's, and the share of cells beyond the range on that side."""
     sizes = np.abs(cells[(cells != 0) & ~np.isnan(cells)])
     if len(sizes) < FEWEST_CELLS:
-        return None
-    median = float(np.median(sizes))
-    outside = (sizes > spread.largest if median > spread.median else sizes < spread.small).sum()
-    factor = max(median / spread.median, spread.median / median)
-    known = f"the model learnt values from {spread.low:g} to {spread.high:g}"
-    if any(
-        factor >= least and _exceeds(outside, len(sizes), share) for least, share in OTHER_UNITS
-    ):
-        direction = "large" if median > spread.median else "small"
-        return f"its values are typically {factor:.3g} times as {direction} as in training; {known}"
-    if (slips := is_slip(cells, spread).sum()) >= max(MANY * len(sizes), FEWEST_SLIPS):
-        return f"{slips:,} of its {len(sizes):,} values are out of all proportion; {known}"
-    return None
+        return 1, 0
+    factor = float(np.median(sizes)) / spread.median
+    outside = int((sizes > spread.largest if factor > 1 else sizes < spread.small).sum())
+    return factor, outside / len(sizes) if outside >= FEWEST_CELLS else 0
 
 
 def other_spellings(

@@ -125,6 +125,14 @@ def _check_coding(cells: Cells, column: Column) -> None:
             f'the model learnt "{column.name}" as {column.kind}. '
             f"To read it as {stated}, state that when fitting."
         )
+    # Several words and no number are another coding, which calling them gaps would throw away.
+    is_recoded = cells.is_word.sum() > 1 and cells.share(cells.is_word) == 1
+    if is_recoded and (
+        column.grades or (coded and stated != "categorical" and not cells.is_yes_or_no)
+    ):
+        raise cells.error(
+            cells.is_word, "is a word, where the model learnt numbers. Recode the column."
+        )
     # `male` where the model learnt 0 and 1 is another coding, not a new category.
     if coded and stated != "categorical" and cells.is_word.any():
         stray = cells.is_word & np.isnan(read_levels(cells, column.levels))

@@ -67,6 +67,7 @@ RECODED = {
     "enzyme": lambda cells: cells / 60,
     "temperature": lambda cells: cells * 1.8 + 32,
     "age": lambda cells: cells.where(cells.index % 3 > 0, cells * 12),
+    "excess": lambda cells: cells * 20,
     "grade": lambda cells: cells + 1,
     "sex": lambda cells: cells.map({"F": "Female", "M": "Male"}),
     "smoker": lambda cells: cells + 1,
@@ -107,7 +108,7 @@ def test_a_healthier_or_a_sicker_ward_is_believed(predict, sickness):
 @pytest.mark.parametrize(
     ("name", "cell"),
     [
-        *[("enzyme", -999), ("excess", -999), ("pao2", 9999), ("bilirubin", -1), ("grade", 99)],
+        *[("enzyme", -999), ("excess", -999), ("pao2", 9999), ("bilirubin", -1), ("grade", 9)],
         *[("age", 650), ("temperature", 3.7), ("temperature", 98.6), ("unit", "moon")],
     ],
 )
@@ -161,6 +162,20 @@ def test_a_rare_test_is_refused_for_its_units_but_not_for_becoming_routine():
     assert "Unlike the training data" in model.cautions(new.assign(enzyme=routine))[1]
     with pytest.raises(ValueError, match="enzyme"):
         model.predict_proba(new.assign(enzyme=new["enzyme"] * 60))
+
+
+def test_zeros_for_gaps_are_refused_and_a_drift_or_a_lone_zero_is_cautioned(predict, capsys):
+    X = ward(200, 1)[0]
+    assert predict(X.assign(pao2=X["pao2"].mask(X.index % 3 == 0, 0))) == 2
+    assert "may mark gaps" in capsys.readouterr().err
+    assert predict(X.assign(pao2=X["pao2"] * 0.55))["caution"].str.contains("pao2").all()
+    assert "Far outside" in predict(X[:1].assign(age=0))["caution"][0]
+
+
+def test_words_for_a_coded_column_are_never_offered_as_gaps(predict, capsys):
+    X = ward(50, 1)[0]
+    assert predict(X.assign(smoker=X["smoker"].map({0: "nein", 1: "ja"}))) == 2
+    assert "--missing" not in capsys.readouterr().err
 
 
 def test_a_value_that_the_user_vouches_for_is_believed(predict):

@@ -6,7 +6,9 @@ import numpy as np
 
 from cgain.schema import MIN_CELL, Indices, Values
 from cgain.tables.cells import Cells
+from cgain.tables.numbers import matching
 from cgain.tables.plan.questions import Answer, Question
+from cgain.tables.plan.shapes import is_mostly_words
 from cgain.tables.text import number_text
 from cgain.tables.wording import counted
 
@@ -24,8 +26,28 @@ def sorted_values(cells: Cells, numbers: Values) -> tuple[Values, Indices]:
 def find_codes(cells: Cells, values: Values, counts: Indices) -> tuple[str, ...]:
     """The values that look like codes and stand apart, unless they are stated to be real."""
     real = cells.among(cells.entry.values)
+    if not cells.column.is_number and len(values) <= 4 * _NEAR:  # 07 is a label
+        real = real | matching(cells.text, r"^0\d$")
     codes = map(number_text, _suspects(values, counts))
     return tuple(code for code in codes if (cells.among([code]) & ~real).any())
+
+
+def codes_among_words(cells: Cells) -> tuple[str, ...]:
+    """Such as -999 beside yes and no."""
+    if not is_mostly_words(cells):
+        return ()
+    flagged = matching(cells.text, r"^-9{2,}$") & ~cells.gap & ~cells.among(cells.entry.values)
+    return tuple(dict.fromkeys(cells.text.filter(flagged).to_pylist()))
+
+
+def gap_word_among_words(cells: Cells) -> str | None:
+    """Na, or an NA beside blanks, which may be sodium or noradrenaline."""
+    if is_mostly_words(cells):
+        for place in np.flatnonzero(matching(cells.text, "^na$") & cells.gap):
+            word = cells.distinct.spellings[place]
+            if (word == "Na" or cells.distinct.empty.any()) and not cells.entry.missing:
+                return word
+    return None
 
 
 def ask_about_codes(cells: Cells, codes: tuple[str, ...]) -> Question:

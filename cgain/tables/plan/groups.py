@@ -9,6 +9,7 @@ from cgain.schema import Flags, Indices
 from cgain.tables.cells import Cells
 from cgain.tables.plan.copies import FEW_ROWS, find_copies, find_near_copies
 from cgain.tables.plan.findings import Findings
+from cgain.tables.plan.neighbours import find_near_twins
 from cgain.tables.plan.patients import find_identifiers, number_patients
 from cgain.tables.plan.resemblance import merge, row_codes
 from cgain.tables.plan.shapes import usual_size
@@ -71,6 +72,11 @@ class Groups:
                     f"Rows that are equal in {listed(names)} share their outcome, as one "
                     f"patient's would. They {_TOGETHER}"
                 )
+        if self._join(find_near_twins(features, outcome)):
+            self.findings.notes.append(
+                "Some rows are nearly equal and share their outcome, as one patient's visits "
+                f"would. They {_TOGETHER} If a column names the patient, state it as the id."
+            )
 
     def _join(self, rows: Indices | None, *, at_any_cost: bool = False) -> int:
         """How many groups fewer there now are."""

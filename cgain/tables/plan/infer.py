@@ -17,12 +17,19 @@ from cgain.tables.cells import Cells, marks_shown
 from cgain.tables.limits import MAX_CATEGORIES
 from cgain.tables.match import read_column
 from cgain.tables.plan import names, shapes
-from cgain.tables.plan.codes import ask_about_codes, find_codes, has_spike_at_zero, sorted_values
+from cgain.tables.plan.codes import (
+    ask_about_codes,
+    codes_among_words,
+    find_codes,
+    gap_word_among_words,
+    has_spike_at_zero,
+    sorted_values,
+)
 from cgain.tables.plan.entries import NUMBER_TYPES
 from cgain.tables.plan.findings import Findings
 from cgain.tables.plan.questions import Answer, OpenQuestions
 from cgain.tables.plan.screening import NO_VALUES, SCATTERED
-from cgain.tables.plan.tick_boxes import doubt_about, find_mark
+from cgain.tables.plan.tick_boxes import doubt_about, doubt_about_others, find_mark
 from cgain.tables.text import TRUTH, category_key
 from cgain.tables.wording import counted, listed
 
@@ -86,6 +93,8 @@ def _holds_measurements(cells: Cells, findings: Findings) -> bool:
         finding = "could be a number with a decimal comma, or a list."
     elif (lists := shapes.two_spellings(cells)) is not None:
         finding = "is also written with another number of zeros, as distinct codes would be."
+    elif (lists := shapes.opposite_bounds(cells)) is not None:
+        finding = "and the opposite bound would be read as the same number."
     else:
         return shapes.holds_numbers(cells)
     answers = Answer("they are codes", "type", "categorical"), _AS_NUMBERS
@@ -123,6 +132,13 @@ def _numeric(cells: Cells, patients: Indices | None, findings: Findings) -> Cell
 
 
 def _categorical(cells: Cells, patients: Indices | None, findings: Findings) -> Cells:
+    if codes := codes_among_words(cells):
+        findings.ask(ask_about_codes(cells, codes))
+        cells = cells.stating(missing=(*cells.entry.missing, *codes))
+    if word := gap_word_among_words(cells):
+        findings.note(
+            cells.name, f"{word} is read as a gap.", Answer("it is real", "values", (word,))
+        )
     stated, blank, found = cells.entry.type, cells.entry.blank, find_categories(cells)
     if cells.entry.exact is None and shapes.ticked_lists(cells) is not None:
         cells = cells.stating(exact=True)
@@ -141,6 +157,9 @@ def _categorical(cells: Cells, patients: Indices | None, findings: Findings) -> 
         return _left_out(cells, SCATTERED)
     if stated == "tick" or (stated is None and blank is None and find_mark(cells, found)):
         return _tick_box(cells, shared[0], found, findings)
+    if stated is None and blank is None and (question := doubt_about_others(cells, found)):
+        findings.ask(question)
+        cells = cells.stating(blank=(blank := "no"))
     commonest = {category.key for category in shared[:MAX_CATEGORIES]}
     levels = tuple(category.spelling for category in found if category.key in commonest)
     if blank is not None and blank not in levels:

@@ -29,10 +29,22 @@ def identifier_keys(text: pa.Array) -> pa.Array:
 
 
 def number_patients(cells: Cells) -> Indices:
-    """Equal for rows that share an identifier. A row with none is a patient of its own."""
+    """Equal for rows that share an identifier. A row with none is a patient of its own.
+
+    But where each identifier is written once, above blanks, those rows are that patient's too.
+    """
+    if _is_written_once(cells):
+        return np.cumsum(~cells.gap[cells.by_row])
     by_value = identifier_keys(cells.text).dictionary_encode().indices.to_numpy()
     own = len(by_value) + np.arange(len(cells.by_row))
     return np.where(cells.gap[cells.by_row], own, by_value[cells.by_row])
+
+
+def _is_written_once(cells: Cells) -> bool:
+    starts = np.flatnonzero(~cells.gap[cells.by_row])
+    if cells.counts.max() != 1 or starts[0] or len(starts) > 0.8 * len(cells.by_row):
+        return False
+    return bool(np.diff(starts, append=len(cells.by_row)).max() <= _MOST_ROWS_OF_A_MEASUREMENT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +88,14 @@ def _could_identify(cells: Cells) -> bool:
         return False
     if names.names_patients(cells.name, holds_words=shapes.is_mostly_words(cells)):
         return len(np.unique(number_patients(cells))) < len(cells.by_row)
-    is_code = shapes.is_mostly_words(cells) or shapes.whole_numbers(cells) is not None
+    if names.names_records(cells.name) and _is_written_once(cells):
+        return True
+    is_code = not _has_fractions(cells) or np.mean(cells.counts[~cells.gap] > 1) > 0.8
     return bool(is_code and distinct < filled and 2 * filled >= len(cells.by_row))
+
+
+def _has_fractions(cells: Cells) -> bool:
+    return not shapes.is_mostly_words(cells) and shapes.whole_numbers(cells) is None
 
 
 class _Jury:
@@ -105,6 +123,8 @@ def _judge(cells: Cells, jury: _Jury, certainty: float) -> Suspect | None:
     words, counts = shapes.is_mostly_words(cells), np.sort(cells.counts[cells.counts > 0])
     if names.names_patients(cells.name, holds_words=words):
         return Suspect(cells, "patient", "its name")
+    if _is_written_once(cells):
+        return Suspect(cells, "patient", "it is written once, above each patient's rows")
     size = shapes.usual_size(counts[:-1])  # the commonest value may stand for "unknown"
     is_small, is_many = size <= FEW_ROWS, len(counts) > MANY
     is_named, digits = names.names_records(cells.name), _digits(cells)
@@ -112,6 +132,11 @@ def _judge(cells: Cells, jury: _Jury, certainty: float) -> Suspect | None:
     if not is_code and size > _MOST_ROWS_OF_A_MEASUREMENT:
         return None
     key = row_codes(cells)
+    if _has_fractions(cells) and not is_named:  # only the outcome can tell it from a measurement
+        key = np.where(jury.is_first_copy, key, -1)
+        outcome, _ = jury.likeness(cells, key, certainty, ordered=True)
+        evidence = "rows that share a value share their outcome"
+        return Suspect(cells, "number", evidence, outcome) if is_many and outcome > 0.7 else None
     leads = not is_code and _leads_the_table(cells, key)
     if not is_code and not leads:
         key = np.where(jury.is_first_copy, key, -1)

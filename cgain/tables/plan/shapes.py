@@ -90,6 +90,15 @@ def ticked_lists(cells: Cells) -> Flags | None:
     return several if several.any() and all(each == sorted({*each}) for each in lists) else None
 
 
+def opposite_bounds(cells: Cells) -> Flags | None:
+    """The cells such as <65, where others say >=65."""
+    if not (bound := cells.readings.bound & ~cells.gap).any():
+        return None
+    below, numbers = bound & matching(cells.text, "^[<≤]"), cells.readings.likeliest(cells.decimal)
+    below &= np.isin(numbers, numbers[bound & ~below])
+    return below if below.any() else None
+
+
 def are_bands(cells: Cells) -> bool:
     """Such as <65 and >=65, or 0, 1, 2 and >2, which as numbers would run together."""
     bound = cells.readings.bound & ~cells.gap

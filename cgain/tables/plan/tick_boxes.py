@@ -7,6 +7,8 @@ from cgain.tables.plan.questions import Answer, Question
 from cgain.tables.text import TRUTH, looks_numeric
 
 _USUAL_BLANKS = 0.3  # with fewer, a column of one value may as well be a constant with gaps
+_TICKS = ("x", "✓", "✔", "√", "ja", "oui", "si", "sí", "sim")
+_NOES = ("nein", "nee", "nej", "non", "não", "nao", "-", "o", "none")
 
 
 def find_mark(cells: Cells, found: list[Category]) -> Category | None:
@@ -21,15 +23,29 @@ def find_mark(cells: Cells, found: list[Category]) -> Category | None:
     return mark if blanks.sum() >= min(MIN_CELL, _USUAL_BLANKS * len(blanks)) else None
 
 
+def doubt_about_others(cells: Cells, found: list[Category]) -> Question | None:
+    """For a tick box in which other words are too common to be slips. None of them says no."""
+    mark = max(found, key=lambda category: category.rows)
+    says_no = any(TRUTH.get(each.key) is False or each.key in _NOES for each in found)
+    is_ticked = not looks_numeric(mark.spelling) and (TRUTH.get(mark.key) or mark.key in _TICKS)
+    if not is_ticked or says_no or cells.blank[cells.by_row].mean() < _USUAL_BLANKS:
+        return None
+    return _about_blanks(cells, mark, "most") if 2 * mark.rows > cells.counts.sum() else None
+
+
 def doubt_about(cells: Cells, mark: Category, found: list[Category]) -> Question | None:
     """Blanks may be gaps if they are few, or if some cells say no."""
-    blank, marked = both_sides(mark.spelling)
-    share = cells.blank[cells.by_row].mean()
-    if share >= _USUAL_BLANKS and not any(TRUTH.get(each.key) is False for each in found):
+    is_usual = cells.blank[cells.by_row].mean() >= _USUAL_BLANKS
+    if is_usual and not any(TRUTH.get(each.key) is False for each in found):
         return None
+    return _about_blanks(cells, mark, "nearly all")
+
+
+def _about_blanks(cells: Cells, mark: Category, how_many: str) -> Question:
+    (blank, marked), share = both_sides(mark.spelling), cells.blank[cells.by_row].mean()
     return Question(
         cells.name,
-        f'is blank in {share:.0%} of the rows, and nearly all its other cells are "{marked}".',
+        f'is blank in {share:.0%} of the rows, and {how_many} of its other cells are "{marked}".',
         (
             Answer(f"a blank means {blank}", "blank", blank),
             Answer("it means unknown", "type", "categorical"),

@@ -178,3 +178,57 @@ def test_repeated_visits_are_not_the_long_format(inspect):
     visit = frame.groupby(patient).cumcount()
     frame = frame.assign(id=patient, event="day_" + visit.astype(str), day=7 * visit)
     assert not inspect(frame).questions
+
+
+def drifting(random, patients=100, count=6, columns=5, drift=1.0):
+    """Noise: a patient's measurements move a little from visit to visit."""
+    patient = np.repeat(np.arange(patients), count)
+    cells = random.normal(60, 12, (patients, columns))[patient]
+    frame = pd.DataFrame(cells + drift * random.normal(size=cells.shape)).round(1).add_prefix("x")
+    return frame.assign(y=(random.permutation(patients) % 2)[patient]), patient
+
+
+def score_by_memory(cohort):
+    values = (cohort.values - cohort.values.mean(0)) / cohort.values.std(0)
+    folds, risk = assign_folds(cohort.outcome, cohort.groups, 5, 0), np.empty(len(values))
+    for test in (folds == fold for fold in range(5)):
+        model = KNeighborsClassifier(1).fit(values[~test], cohort.outcome[~test])
+        risk[test] = model.predict_proba(values[test])[:, 1]
+    return roc_auc_score(cohort.outcome, risk)
+
+
+@settings(max_examples=15)
+@given(
+    seed=st.integers(0, 99),
+    count=st.integers(2, 10),
+    columns=st.sampled_from([4, 8, 30]),
+    drift=st.sampled_from([0.2, 1, 2]),
+)
+def test_noise_stays_near_chance_when_visits_drift(inspect, seed, count, columns, drift):
+    random = np.random.default_rng(seed)
+    frame, _ = drifting(random, 200, count, columns, drift)
+    assert score_by_memory(inspect(frame.sample(frac=1, random_state=0)).cohort) < 0.65
+
+
+@settings(max_examples=15)
+@given(seed=st.integers(0, 99), columns=st.integers(2, 8), strength=st.sampled_from([0, 1, 3, 30]))
+def test_strangers_are_no_twins_however_well_they_are_predicted(inspect, seed, columns, strength):
+    random = np.random.default_rng(seed)
+    cells = random.normal(size=(800, 1)) + random.normal(size=(800, columns))
+    frame = pd.DataFrame(cells).round(4).add_prefix("x")
+    y = strength * cells[:, 0] + random.logistic(size=800) > 0
+    assert inspect(frame.assign(y=y)).cohort.groups is None
+
+
+def test_an_identifier_with_a_decimal_point_is_asked_about(inspect):
+    frame, patient = drifting(np.random.default_rng(0), drift=100)
+    inspection = inspect(frame.assign(akte=[f"{n + 100}.{n * 7 + 101}" for n in patient]))
+    assert [question.column for question in inspection.questions] == ["akte"]
+    assert same_groups(inspection.cohort.groups, patient)
+
+
+@pytest.mark.parametrize(("name", "stated"), [("record_id", {}), ("Nr", {"id": "Nr"})])
+def test_an_identifier_that_is_written_once_holds_for_the_rows_below(inspect, name, stated):
+    frame, patient = drifting(np.random.default_rng(0), drift=100)
+    frame[name] = np.where(np.diff(patient, prepend=-1), (patient + 1).astype(str), "")
+    assert same_groups(inspect(frame, **stated).cohort.groups, patient)

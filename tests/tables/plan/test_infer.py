@@ -187,7 +187,7 @@ def test_a_tick_box_survives_a_slip(read, mark, slip):
 def test_what_is_marked_unknown_in_a_tick_box_stays_a_gap(read):
     inspection = read(["yes", "", "unknown", "NA"] * 30, missing_codes=["unknown"])
     assert equal(inspection.cohort.values[:4, 1], [1, 0, NAN, NAN])
-    assert equal(new_rows(inspection, ["yes", "no", ""]), [1, 0, NAN])  # this table writes no out
+    assert equal(new_rows(inspection, ["yes", "no", ""]), [1, 0, 0])  # whatever the other rows say
     assert read(["yes", "NA"] * 60).cohort.values[:2, 1].tolist() == [1, 0]  # as R writes blanks
 
 
@@ -265,3 +265,22 @@ def test_cells_that_differ_never_become_one_value_without_a_word(read, values, s
         # Only the spellings of one plain number may be equal in silence.
         assert first == second or float(first.replace(",", ".")) == float(second.replace(",", "."))
         assert first == second or cohort.schema[1].kind == "numeric"
+
+
+@pytest.mark.parametrize("other", ["xx", "unknown", "-999"])
+def test_a_tick_box_keeps_its_blanks_beside_a_common_word(inspect, other):
+    inspection = inspect({"vent": ["x"] * 50 + [other] * 10 + [""] * 140, "n": np.arange(200) % 7})
+    assert [question.column for question in inspection.questions] == ["vent"]
+    column, cells = inspection.cohort.schema[0], inspection.cohort.values[:, 0]
+    assert [column.levels[int(cells[row])] for row in (0, -1)] == ["x", "no"]
+
+
+def test_opposite_bounds_among_numbers_are_asked_about(inspect):
+    ages = [["<65", ">=65", str(30 + row % 50)][row % 3] for row in range(300)]
+    assert "the same number" in str(inspect({"age": ages}).questions[0])
+
+
+def test_a_padded_label_is_no_code_and_sodium_is_pointed_out(inspect):
+    inspection = inspect({"ward": ["01", "02", "03", "07"] * 30, "ion": ["Na", "K", "Cl"] * 40})
+    assert not inspection.questions
+    assert any("--value ion=Na" in note for note in inspection.cohort.notes)
