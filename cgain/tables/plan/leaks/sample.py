@@ -34,7 +34,8 @@ class Sample:
         self.is_date = np.arange(len(self.columns)) >= len(schema)
         self.is_numeric = np.array([column.kind == "numeric" for column in self.columns])
         self.is_binary = np.array([column.kind == "binary" for column in self.columns])
-        self.is_measured = self.is_numeric & [not column.grades for column in self.columns]
+        # A score with six grades or more rises smoothly enough to count as a measurement.
+        self.is_measured = self.is_numeric & [not 0 < len(c.grades) < 6 for c in self.columns]
 
     @cached_property
     def association(self) -> Association:
