@@ -98,7 +98,7 @@ def plan_sweep(
 
 
 def _check(job: Job, cohort: Cohort) -> None:
-    from cgain.data.splitting.protocols import check_splittable
+    from cgain.data.splitting.checks import check_splittable
 
     check_splittable(cohort, job.protocol, job.split)
     if job.keep_patients:

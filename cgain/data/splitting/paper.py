@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cgain.data.cohort import Cohort
 from cgain.data.splitting.splits import hold_out
 from cgain.schema import Flags, Indices
 
@@ -9,6 +10,11 @@ SET_ASIDE = 0.15
 PUBLIC_SEPTIC = 2884  # septic patients in the table built from all the public files
 PAPER_SEPTIC, PAPER_OTHERS = 5808, 4779  # the rows of the paper's table
 MOST_SEPTIC = round(PUBLIC_SEPTIC * (1 - SET_ASIDE))
+
+
+def blends_first(cohort: Cohort, protocol: str) -> bool:
+    """Whether SMOTE comes before the split, which leaks."""
+    return protocol == "paper" and cohort.name == "sepsis"
 
 
 def choose_patients(outcome: Flags, septic: int, seed: int) -> tuple[Indices, Indices, int]:

@@ -5,27 +5,24 @@ knn_smote  split; KNN from the training rows; SMOTE on the training rows; hide c
 paper      for sepsis: set patients aside; KNN; SMOTE; only then split, which leaks; hide cells
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
 from cgain.data.cohort import Cohort
-from cgain.data.splitting.external import split_by_site, split_by_time
+from cgain.data.splitting.checks import check_splittable, name_of
 from cgain.data.splitting.fold import Fold, Part
 from cgain.data.splitting.knn import complete
 from cgain.data.splitting.masks import check_missing, plan_hiding
-from cgain.data.splitting.paper import MOST_SEPTIC, SET_ASIDE, choose_patients
+from cgain.data.splitting.paper import blends_first, choose_patients
+from cgain.data.splitting.rows import split_rows
 from cgain.data.splitting.selection import select_features
 from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.data.splitting.smote import synthesise
-from cgain.data.splitting.splits import assign_folds, hold_out, patients_by_class
-from cgain.errors import InputError, suggestion
+from cgain.errors import InputError
 from cgain.schema import Flags, Indices, Schema, Values
-
-PROTOCOLS = ("native", "knn_smote", "paper")
-MAX_KNN_ROWS = 200_000  # KNN compares every pair of rows
 
 
 def make_folds(
@@ -34,10 +31,10 @@ def make_folds(
     check_splittable(cohort, protocol, split)
     check_missing(missing)
     table, unseen = _whole(cohort), None
-    if _leaks(cohort, protocol):
+    if blends_first(cohort, protocol):
         table, unseen = _paper_table(cohort.schema, table, split)
     folds = []
-    for number, rows in enumerate(_split_rows(cohort, table, split)):
+    for number, rows in enumerate(split_rows(cohort, table.outcome, table.patients, split)):
         train, development, test = (_take(table, part) for part in rows)
         fold = Fold(cohort.schema, train, development, test, unseen)
         try:
@@ -46,38 +43,8 @@ def make_folds(
                 fold = _complete_and_balance(fold, split.seed)
             folds.append(_hide_cells(fold, hideable, missing, number))
         except InputError as error:
-            raise InputError(f"{_name(cohort)}: {error}") from None
+            raise InputError(f"{name_of(cohort)}: {error}") from None
     return folds
-
-
-def check_splittable(cohort: Cohort, protocol: str, split: SplitSettings) -> None:
-    """Refuse what would leave a part of a fold with one class, or SMOTE with one patient."""
-    _check_settings(protocol, split)
-    completes = protocol == "knn_smote" or _leaks(cohort, protocol)
-    if completes and len(cohort.outcome) > MAX_KNN_ROWS:
-        raise InputError(
-            f"{_name(cohort)}: protocol={protocol} compares every pair of rows, and takes up to "
-            f"{MAX_KNN_ROWS:,}, not {len(cohort.outcome):,}. Use protocol=native."
-        )
-    if cohort.site or cohort.time:
-        try:
-            return _check_external(cohort, protocol, split)
-        except InputError as error:
-            raise InputError(f"{_name(cohort)}: {error}") from None
-    others, positives = patients_by_class(cohort.outcome, cohort.groups)
-    fewest = min(others, positives)
-    if fewest >= (needed := _patients_needed(cohort, protocol, split.folds)):
-        return None
-    verb = "is" if positives <= others else "is not"
-    which = f'"{cohort.target}" {verb} {cohort.positive}'
-    if fewest == 0:
-        raise InputError(f"{_name(cohort)}: there is one class, as there is no row where {which}.")
-    fewer = [n for n in range(1, fewest + 1) if _patients_needed(cohort, protocol, n) <= fewest]
-    advice = f" Try split.folds={fewer[-1]}." if fewer else ""
-    raise InputError(
-        f"{_name(cohort)}: {which} for only {fewest} of the patients; protocol={protocol} with "
-        f"split.folds={split.folds} needs at least {needed} of each class.{advice}"
-    )
 
 
 def protocol_steps(cohort: Cohort, protocol: str, folds: list[Fold]) -> list[tuple[str, int]]:
@@ -87,7 +54,7 @@ def protocol_steps(cohort: Cohort, protocol: str, folds: list[Fold]) -> list[tup
         earlier = int((fold.train.rows >= 0).sum()) + len(fold.development.rows)
         steps += [("earlier rows, to learn from", earlier)]
         steps += [("rows of later patients, to test on", len(fold.test.rows))]
-    if _leaks(cohort, protocol) and fold.unseen is not None:
+    if blends_first(cohort, protocol) and fold.unseen is not None:
         rows = np.concatenate([fold.train.rows, fold.development.rows, fold.test.rows])
         steps += [
             ("set aside as unseen real patients", len(fold.unseen.rows)),
@@ -106,91 +73,12 @@ def protocol_steps(cohort: Cohort, protocol: str, folds: list[Fold]) -> list[tup
 def split_settings(cohort: Cohort, protocol: str, split: SplitSettings) -> dict[str, Any]:
     """Those that bear on this cohort's folds, with any column by which it is split."""
     settings = asdict(split)
-    if not _leaks(cohort, protocol):
+    if not blends_first(cohort, protocol):
         del settings["septic"]
     if not split.inner_folds:
         del settings["inner_folds"]
     by = {"site": cohort.site, "time": cohort.time}
     return settings | {role: column.name for role, column in by.items() if column}
-
-
-def _check_external(cohort: Cohort, protocol: str, split: SplitSettings) -> None:
-    if cohort.site and cohort.time:
-        raise InputError("a table is split by site or by time, not by both. Leave one out.")
-    if _leaks(cohort, protocol):
-        raise InputError("protocol=paper blends patients of all sites. Use native or knn_smote.")
-    table, column = _whole(cohort), cohort.site or cohort.time
-    assert column
-    for rest, test in _outer_split(cohort, table, split):
-        for rows, purpose, needed in ((rest, "learn from", 3), (test, "test on", 1)):
-            fewest = min(patients_by_class(table.outcome[rows], table.patients[rows]))
-            if fewest < needed:
-                raise InputError(
-                    f'split by "{column.name}", there are too few patients with one of the '
-                    f"outcomes to {purpose} ({fewest}). Leave the column out to use random folds."
-                )
-
-
-def _check_settings(protocol: str, split: SplitSettings) -> None:
-    if protocol not in PROTOCOLS:
-        raise InputError(
-            f'There is no protocol "{protocol}".{suggestion(protocol, PROTOCOLS)} '
-            f"Choose from {', '.join(PROTOCOLS)}."
-        )
-    if split.folds < 1:
-        raise InputError(f"split.folds must be 1 (a single split) or more, not {split.folds}.")
-    if not 0 <= split.seed < 2**32:
-        raise InputError(f"split.seed must be from 0 to {2**32 - 1}, not {split.seed}.")
-    if not 2 <= split.septic <= MOST_SEPTIC:
-        raise InputError(f"split.septic must be from 2 to {MOST_SEPTIC}, not {split.septic}.")
-    if not 0 <= split.min_importance < 1:
-        raise InputError(
-            f"split.min_importance is {split.min_importance}, but must be at least 0 and below 1 "
-            "(0.02 is 2%)."
-        )
-
-
-def _patients_needed(cohort: Cohort, protocol: str, folds: int) -> int:
-    """The fewest patients of a class that reach every part of every fold."""
-    outside_test = 3 if protocol == "knn_smote" else 2  # one for development; SMOTE blends two
-    needed = outside_test + 1 if folds == 1 else folds
-    while folds > 1 and needed - -(-needed // folds) < outside_test:
-        needed += 1
-    return int(np.ceil(needed / (1 - SET_ASIDE))) if _leaks(cohort, protocol) else needed
-
-
-def _leaks(cohort: Cohort, protocol: str) -> bool:
-    return protocol == "paper" and cohort.name == "sepsis"
-
-
-def _name(cohort: Cohort) -> str:
-    return cohort.source or cohort.name
-
-
-def _outer_split(
-    cohort: Cohort, table: Part, split: SplitSettings
-) -> list[tuple[Indices, Indices]]:
-    """Each fold's rows to learn from, and its test rows."""
-    if cohort.site:
-        return split_by_site(cohort, table.patients, split.folds)
-    if cohort.time:
-        return split_by_time(cohort, table.patients)
-    if split.folds == 1:
-        return [hold_out(table.outcome, table.patients, 0.1, split.seed)]
-    fold_of = assign_folds(table.outcome, table.patients, split.folds, split.seed)
-    tests = (fold_of == fold for fold in range(split.folds))
-    return [(np.flatnonzero(~test), np.flatnonzero(test)) for test in tests]
-
-
-def _split_rows(
-    cohort: Cohort, table: Part, split: SplitSettings
-) -> Iterator[tuple[Indices, Indices, Indices]]:
-    """Each fold's training, development and test rows."""
-    share = 1 / 9 if split.folds == 1 and not (cohort.site or cohort.time) else 0.1
-    for number, (rest, test) in enumerate(_outer_split(cohort, table, split), start=1):
-        outcome, patients = table.outcome[rest], table.patients[rest]
-        train, development = hold_out(outcome, patients, share, split.seed + number)
-        yield rest[train], rest[development], test
 
 
 def _paper_table(schema: Schema, everyone: Part, split: SplitSettings) -> tuple[Part, Part]:

@@ -9,10 +9,10 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from cgain.data.cohort import Cohort
 from cgain.data.sources.sepsis import load_sepsis
-from cgain.data.splitting import protocols
+from cgain.data.splitting.checks import MAX_KNN_ROWS, PROTOCOLS, check_splittable
 from cgain.data.splitting.masks import MECHANISMS
 from cgain.data.splitting.paper import choose_patients
-from cgain.data.splitting.protocols import PROTOCOLS, check_splittable, make_folds, protocol_steps
+from cgain.data.splitting.protocols import make_folds, protocol_steps
 from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.data.splitting.smote import synthesise
 from cgain.errors import InputError
@@ -207,4 +207,4 @@ def test_impossible_splits_are_explained(positives, protocol, split, message):
 
 def test_knn_refuses_more_rows_than_it_can_compare():
     with pytest.raises(InputError, match="Use protocol=native"):
-        check_splittable(noise(protocols.MAX_KNN_ROWS + 1), "knn_smote", FIVE)
+        check_splittable(noise(MAX_KNN_ROWS + 1), "knn_smote", FIVE)
