@@ -1,7 +1,7 @@
 """How true and how fast the ranges, the next tests and the contributions are, on real tables.
 
-TABLES is a folder of CSV files whose last column is `outcome`. None of the default ones was used
-to choose a setting. Results are hidden only in columns that are nearly complete, since elsewhere
+TABLES is a folder of CSV files whose last column is `outcome`. The settings were chosen on other
+tables than these. Results are hidden only in columns that are nearly complete, since elsewhere
 a result's existence is itself a sign. Times are CPU seconds on one core. It needs `shap`.
 """
 
