@@ -75,7 +75,8 @@ def _relations(x: Values, columns: Indices, logged: bool) -> list[Relation]:
     count = np.maximum(known.sum(0), 1)
     mean = np.nansum(x, 0) / count
     x = np.where(known, x - mean, 0)
-    scale = np.sqrt((x * x).sum(0) / count) + 1e-300
+    scale = np.sqrt((x * x).sum(0) / count)
+    scale[scale == 0] = 1
     x /= scale
     sets = [[index] for index in range(len(columns))]
     residuals, complete, left = x.copy(), known.copy(), np.ones(len(columns))

@@ -71,5 +71,8 @@ def test_public_tables_agree_with_pandas(shared_data, name, target, shape, posit
     assert (cohort.values.shape, cohort.outcome.sum()) == (shape, positives)
     frame = pd.read_csv(path, na_values="?")
     for column, values in zip(cohort.schema, cohort.values.T, strict=True):
-        if column.name != "site":
-            np.testing.assert_allclose(values, frame[column.name])
+        cells = frame[column.name]
+        if column.kind != "numeric":  # a value that under five patients share is a gap
+            common = cells.value_counts().loc[lambda counts: counts >= 5].index.sort_values()
+            cells = cells.map({value: code for code, value in enumerate(common)})
+        np.testing.assert_allclose(values, cells.astype(float))

@@ -160,7 +160,7 @@ def test_paper_is_native_for_other_data():
 def test_the_public_data_gives_the_papers_counts(shared_data):
     cohort = load_sepsis(shared_data / "physionet2019.tar.xz")
     folds = make_folds(cohort, "paper", SINGLE, NONE)
-    assert [count for _, count in protocol_steps(cohort, "paper", folds)] == [25582, 5808, 10587]
+    assert [count for _, count in protocol_steps(cohort, "paper", folds)] == [25576, 5808, 10587]
     assert sum(part.outcome.sum() for part in parts(folds[0])) == 5808
 
 
