@@ -12,7 +12,7 @@ SEPSIS_DATA = "data.path=$${SEPSIS:-$(DOWNLOAD)}"
 UCSF_DATA = $(if $(UCSF),data=ucsf "data.path=$$UCSF")
 
 .PHONY: install quickstart test lint check-wheel reproduce-tables tensorboard lock \
-	benchmark-accuracy benchmark-speed benchmark-breadth
+	benchmark-accuracy benchmark-speed benchmark-peers benchmark-breadth
 
 install: $(INSTALLED)
 
@@ -53,6 +53,10 @@ benchmark-accuracy: install
 
 benchmark-speed: install
 	$(BIN)/python scripts/benchmark_speed.py "$${SEPSIS:-$(DOWNLOAD)}" $(ARGS)
+
+benchmark-peers: install
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable ".[benchmark]"
+	$(BIN)/python scripts/benchmark_peers.py $(ARGS)
 
 benchmark-breadth: install
 	$(BIN)/python scripts/benchmark_breadth.py $(ARGS)

@@ -1,7 +1,11 @@
 """A fitted model, with all that is needed to apply it to a new table."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from cgain.methods.interface import Risks, SavableModel
 from cgain.metrics import log_odds
@@ -9,6 +13,9 @@ from cgain.saved.profile import Profile
 from cgain.schema import Schema, Values
 from cgain.tables.plan.entries import Plan
 from cgain.training.arrays import sigmoid
+
+ROWS_FOR_A_THREAD = 10_000
+MOST_THREADS = 4  # more would only wait for the interpreter's lock
 
 Label = bool | int | float | str
 
@@ -58,7 +65,11 @@ class SavedModel:
 
     def risk(self, values: Values) -> Risks:
         """Each row's probability of the positive outcome."""
-        return self.recalibrated(self.model.risk(values))
+        if len(values) < 2 * ROWS_FOR_A_THREAD:
+            return self.recalibrated(self.model.risk(values))
+        parts = np.array_split(values, len(values) // ROWS_FOR_A_THREAD)
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
+            return self.recalibrated(np.concatenate(list(pool.map(self.model.risk, parts))))
 
     def recalibrated(self, risk: Risks) -> Risks:
         """The method's own risks, after any recalibrations."""

@@ -102,9 +102,7 @@ def test_a_method_has_one_name_and_presets_that_it_can_take(brief, name):
 @pytest.mark.parametrize("name", [name for name in MAIN if METHODS[name].saved_as])
 def test_a_saved_model_gives_the_same_risks_with_numpy_alone(brief, name, tmp_path):
     schema, values, outcome = table()
-    saved = fit_model(
-        brief[name], Cohort("table", schema, values, outcome, "y", ()), 0, Context()
-    )
+    saved = fit_model(brief[name], Cohort("table", schema, values, outcome, "y", ()), 0, Context())
     save_model(saved, tmp_path / "m")
     risk = load_model(tmp_path / "m").model.risk(values)
     np.testing.assert_array_equal(risk, saved.model.risk(values))

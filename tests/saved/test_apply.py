@@ -184,6 +184,13 @@ def test_a_value_that_the_user_vouches_for_is_believed(predict):
     assert "as a gap" not in predict(X, "--value", "pao2=999", "--accept", "age")["caution"][0]
 
 
+def test_a_long_table_gives_each_row_its_own_risk(saved):
+    model, X = cgain.load(saved), ward(25_000, 6)[0]
+    np.testing.assert_allclose(
+        model.predict_proba(X)[::500], model.predict_proba(X[::500]), atol=1e-9
+    )
+
+
 def test_a_format_1_model_checks_what_its_ranges_allow():
     model = cgain.load(Path(__file__).parents[1] / "estimators/format_1/classifier_gain.cgain")
     row = {"name": "A", "pulse": 90, "smoker": True, "stage": 2, "ward": "west"}
