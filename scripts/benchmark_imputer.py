@@ -25,7 +25,7 @@ from cgain.methods.plus.generator.model import Generator
 from cgain.methods.registry import METHODS
 from cgain.saved.draws import generator_of
 from cgain.saved.fit import fit_model
-from cgain.schema import Column, Flags, Values
+from cgain.schema import Flags, Schema, Values
 from cgain.tables.wording import COMMAND
 from cgain.training.context import Context
 
@@ -34,13 +34,13 @@ MOSTLY_HIDDEN, RANGED_ROWS, DRAWS = 0.6, 500, 99
 FITTED = ("gain_imputer", "plus_imputer", "classifier_gain_plus")
 
 
-def by_mean(train: Values, test: Values, seed: int) -> Values:
+def by_mean(train: Values, test: Values) -> Values:
     return SimpleImputer(keep_empty_features=True).fit(train).transform(test)
 
 
-def by_mice(train: Values, test: Values, seed: int) -> Values:
+def by_mice(schema: Schema, train: Values, test: Values) -> Values:
     """The sweep's MICE, on the sweep's scaling."""
-    encoder = Encoder.fit(tuple(Column(f"x{i}") for i in range(train.shape[1])), train)
+    encoder = Encoder.fit(schema, train)
     method = MiceMethod()
     imputer = ChainedImputer(method.max_rounds, method.tolerance).fit(encoder.encode(train))
     return encoder.fill(test, imputer.transform(encoder.encode(test)))
@@ -74,7 +74,7 @@ def score_split(cohort: Cohort, seed: int) -> dict[str, float]:
     held, kept = np.split(random.permutation(count), [int(TEST_SHARE * count)])
     truth, train = cohort.values[held], cohort.values[kept]
     test = hide_numbers(truth, numeric, random)
-    filled = {"mean": by_mean(train, test, seed), "MICE": by_mice(train, test, seed)}
+    filled = {"mean": by_mean(train, test), "MICE": by_mice(cohort.schema, train, test)}
     training = Cohort("table", cohort.schema, train, cohort.outcome[kept], cohort.target, ())
     others = {}
     for name in FITTED:
