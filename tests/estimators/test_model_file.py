@@ -19,6 +19,7 @@ KINDS = [ClassifierGAIN, ClassifierGAINPlus, GAINImputer]
 KINDS += [partial(Classifier, method=name) for name in ("simple", "gain")]
 # Written in format 1, from the simulated patients of conftest.py. Never write them again.
 FIXTURES = Path(__file__).parent / "format_1"
+LATER_FIXTURES = FIXTURES.with_name("format_2")  # with what each gave when it was written
 OLD_MODEL = FIXTURES / "classifier_gain.cgain"
 NEW_PATIENTS = pd.DataFrame(
     {
@@ -147,3 +148,16 @@ def test_format_1_still_gives_the_same_results(name, risks, lactates):
     np.testing.assert_allclose(model.transform(NEW_PATIENTS)["lactate"], lactates, atol=1e-4)
     if risks:
         np.testing.assert_allclose(model.predict_proba(NEW_PATIENTS)[:, 1], risks, atol=1e-4)
+
+
+@pytest.mark.parametrize("path", sorted(LATER_FIXTURES.glob("*.cgain")), ids=lambda path: path.stem)
+def test_format_2_still_gives_the_same_results(path):
+    model, stored = load(path), json.loads((LATER_FIXTURES / "results.json").read_text())[path.stem]
+    assert record_of(path)["format"] == 2
+    if "risks" in stored:
+        np.testing.assert_allclose(
+            model.predict_proba(NEW_PATIENTS)[:, 1], stored["risks"], atol=1e-4
+        )
+    if "lactates" in stored:
+        lactates = model.transform(NEW_PATIENTS)["lactate"]
+        np.testing.assert_allclose(lactates, stored["lactates"], atol=1e-4)

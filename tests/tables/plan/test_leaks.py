@@ -172,11 +172,12 @@ def test_honest_columns_are_left_alone_whatever_their_names_recall(random):
     assert not suspects(columns | {"discharge": random.random(N) < 0.3}, died)
 
 
-@pytest.mark.parametrize("rows", [150, N])
-def test_a_strong_measurement_whose_risk_rises_smoothly_is_no_suspect(random, rows):
+@pytest.mark.parametrize(("rows", "blank"), [(150, 0), (N, 0), (N, 0.3), (N, 0.5)])
+def test_a_strong_measurement_whose_risk_rises_smoothly_is_no_suspect(random, rows, blank):
     died = random.random(rows) < 0.4
     lactate = np.exp((2.1 * died + random.normal(size=rows)) / 2)
     assert roc_auc_score(died, lactate) > 0.9
+    lactate[random.random(rows) < blank] = np.nan
     assert not suspects({"lactate": lactate}, died)
 
 

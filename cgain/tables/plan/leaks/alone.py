@@ -29,11 +29,13 @@ def by_values(link: Association, is_measured: Flags, is_duration: Flags) -> Susp
     for place in np.flatnonzero((link.strength >= LEAK_AUROC) & link.beyond_chance):
         yield place, f"alone it gives an AUROC of {link.strength[place]:.2f}"
     rarer = np.arange(2) == link.sizes.argmin()
+    filled = 0.5 + abs(link.filled_auroc - 0.5)
+    smooth = is_measured & (filled >= _SMOOTH_AUROC) & (filled < LEAK_AUROC)
     for kind, region in _REGIONS.items():
         of_values = kind not in ("filled", "gaps")
         found = link.concentrated(kind, SHARE, RATIO)
         if kind in ("low", "high"):
-            found &= ~(is_measured & (abs(link.auroc - 0.5) >= _SMOOTH_AUROC - 0.5))[:, None]
+            found &= ~smooth[:, None]
         # A cause of death is rare, and yet certain. So is the far tail of an honest measurement.
         certain = link.concentrated(kind, 0, RATIO, purity=0.95) & rarer
         found |= certain & ~(is_measured & of_values)[:, None]

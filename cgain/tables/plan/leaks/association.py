@@ -65,6 +65,14 @@ class Association:
         return auroc(self.outcome, np.where(np.isnan(self.values), typical, self.values).T)
 
     @cached_property
+    def filled_auroc(self) -> Values:
+        """Of each column's bins, in the rows that have a value."""
+        each = self.regions["one"]
+        shares = each / np.maximum(each.sum(1, keepdims=True), 1)
+        negative, positive = shares[..., 0], shares[..., 1]
+        return np.asarray((positive * (negative.cumsum(1) - negative / 2)).sum(1))
+
+    @cached_property
     def strength(self) -> Values:
         """The better AUROC of each column's values and its gaps, in the better direction."""
         shares = self.regions["gaps"][:, 0] / self.sizes
