@@ -21,6 +21,8 @@ OTHER = "(other)"  # the label that rarer values share
 
 @dataclass(frozen=True)
 class Column:
+    """One feature: its name, its kind, and the values that it can take."""
+
     name: str
     kind: Kind = "numeric"
     levels: tuple[str, ...] = ()

@@ -50,6 +50,8 @@ examples:
 
 @dataclass(frozen=True)
 class SweepResult:
+    """What a sweep ran, and how it ended."""
+
     status: int  # for the program to exit with
     jobs: list[Job]  # with their final data and method settings
     contents: Contents  # this sweep's share of the folder

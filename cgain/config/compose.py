@@ -29,6 +29,8 @@ MOST_JOBS = 20_000
 
 @dataclass
 class TrainerSettings:
+    """Where training runs, and whether it logs curves: the `trainer.*` settings."""
+
     accelerator: str = "auto"
     tensorboard: bool = True
 
@@ -39,6 +41,8 @@ class TrainerSettings:
 
 @dataclass
 class RunSettings:
+    """The whole config of one job, which Hydra checks overrides against."""
+
     preset: str = "none"
     protocol: str = "native"
     seeds: int = 5
@@ -68,6 +72,8 @@ KEYS = [
 
 @dataclass(frozen=True)
 class Request:
+    """The jobs that a command line asks for, and where their results go."""
+
     jobs: list[Job]
     out: Path
     configs: Configs

@@ -8,6 +8,8 @@ from cgain.tables.plan.entries import Plan
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
+    """Rows of features with their outcomes, and how they were selected and read."""
+
     name: str  # simulated, sepsis, ucsf or table
     schema: Schema
     values: Values

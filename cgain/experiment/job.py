@@ -17,6 +17,8 @@ ALGORITHM = 1
 
 @dataclass(frozen=True)
 class Job:
+    """The unit that a sweep trains and stores."""
+
     data: DataSettings
     protocol: str
     split: SplitSettings
@@ -30,6 +32,7 @@ class Job:
     keep_patients: list[str] = field(default_factory=list)
 
     def plan(self, cohort: Cohort, data_hash: str, command: str) -> RunPlan:
+        """Every setting that decides the results, and the key under which they are stored."""
         split = split_settings(cohort, self.protocol, self.split)
         settings = {
             "data": self.data.name,
@@ -47,9 +50,11 @@ class Job:
 
     @property
     def may_use_gpu(self) -> bool:
+        """Whether it trains a network and is not held to the CPU."""
         return self.accelerator != "cpu" and isinstance(self.method, TrainingSettings)
 
     @property
     def label(self) -> str:
+        """Its name in progress lines and errors."""
         gaps = f"{self.missing.mechanism}{self.missing.rate:g}"
         return f"{self.data.name}/{self.protocol}/{self.model}/{gaps}"

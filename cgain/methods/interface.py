@@ -43,7 +43,8 @@ class SavableModel(Model, Protocol):
     """Plain JSON and arrays describe it whole, and NumPy alone applies it."""
 
     @property
-    def encoder(self) -> Encoder: ...
+    def encoder(self) -> Encoder:
+        """What it learnt of each column from the training rows."""
 
     def state(self) -> tuple[dict[str, Any], Arrays]:
         """What the model file keeps. It holds no patient's row."""
@@ -55,6 +56,8 @@ class SavableModel(Model, Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Fit:
+    """One trained model, and what was chosen on the way to it."""
+
     model: Model
     development_risk: Risks  # from weights that were not trained on those rows
     chosen: dict[str, float] = field(default_factory=dict)  # such as the learning rate and epoch

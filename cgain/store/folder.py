@@ -32,6 +32,7 @@ class Store:
         return FileLock(self.path / ".locks" / name)
 
     def announce(self, plan: RunPlan, failure: str | None = None) -> None:
+        """Record that a job was asked for, and why it failed if it did."""
         record = {"format": FORMAT, "plan": asdict(plan), "failure": failure}
         with self.lock("plans"):
             content = json.dumps(record, indent=1).encode()
@@ -55,9 +56,11 @@ class Store:
         return run if run.plan.key == key else None
 
     def is_damaged(self, key: str) -> bool:
+        """Whether the job has a file that cannot be read."""
         return self._file(key).exists() and self.find(key) is None
 
     def read(self) -> Contents:
+        """Every finished and unfinished job. Raises InputError if this is no results folder."""
         if not self.runs.is_dir():
             raise InputError(f"{self.path} is not a results folder: it has no runs/ in it.")
         keys = self._keys()
@@ -69,10 +72,12 @@ class Store:
         return Contents(runs, unfinished, frozenset(asked))
 
     def mark_latest(self, keys: Iterable[str]) -> None:
+        """Record which jobs the last sweep asked for."""
         with self.lock("plans"):
             write_atomically(self.path / LATEST, "\n".join(sorted(keys)).encode(), locked=True)
 
     def unfinished(self, key: str) -> Unfinished | None:
+        """What keeps the job from being finished, or None if it is finished or unknown."""
         run = self.find(key)
         plan, failure = self._announced(key)
         if plan is None:
@@ -88,6 +93,7 @@ class Store:
         return Unfinished(plan, "missing")
 
     def write_results(self) -> None:
+        """Write results.csv afresh from every finished job."""
         with self.lock("results"):  # or a slower sweep could replace it with an older one
             write_atomically(self.path / "results.csv", results_csv(self.read().runs), locked=True)
 

@@ -60,6 +60,8 @@ class Run:
 
 @dataclass(frozen=True)
 class Unfinished:
+    """A job that was asked for, and has no whole result."""
+
     plan: RunPlan
     state: Literal["failed", "missing", "damaged"]
     reason: str = ""
@@ -67,6 +69,8 @@ class Unfinished:
 
 @dataclass(frozen=True)
 class Contents:
+    """All that a results folder holds."""
+
     runs: list[Run]
     unfinished: list[Unfinished]
     latest: frozenset[str] = frozenset()  # the keys that the last sweep asked for, if known

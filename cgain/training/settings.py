@@ -11,6 +11,8 @@ STEP_BUDGET = 3000
 
 @dataclass
 class TrainingSettings:
+    """The settings that every method with a network has."""
+
     epochs: int | None = None  # None suits the table's size, as does a batch_size of None
     batch_size: int | None = None
     learning_rates: list[float] = field(default_factory=lambda: [0.0005, 0.001, 0.002])

@@ -7,6 +7,8 @@ from cgain.schema import Flags, Indices, Schema, Values
 
 @dataclass(frozen=True, eq=False)
 class Part:
+    """The rows of a fold that have one use, such as training."""
+
     values: Values  # what a method sees
     truth: Values  # the same, before any cell was hidden
     outcome: Flags
@@ -16,6 +18,8 @@ class Part:
 
 @dataclass(frozen=True, eq=False)
 class Fold:
+    """One division of a cohort into rows to train on, to choose on and to test on."""
+
     schema: Schema  # the cohort's, less any column that feature selection left out
     train: Part
     development: Part

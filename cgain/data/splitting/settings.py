@@ -7,6 +7,8 @@ from cgain.errors import require
 
 @dataclass
 class SplitSettings:
+    """How rows are divided into folds: the `split.*` settings."""
+
     folds: int = 5  # 1 is a single 80/10/10 split
     seed: int = 0
     min_importance: float = 0.0  # keep features whose forest importance is above this
@@ -22,6 +24,8 @@ class SplitSettings:
 
 @dataclass
 class MissingSettings:
+    """Which cells are hidden on top of the real gaps: the `missing.*` settings."""
+
     rate: float = 0.0
     mechanism: str = "mcar"
     seed: int = 0

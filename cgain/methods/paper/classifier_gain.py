@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 @dataclass
 class ClassifierGAINMethod(JointSettings, Method):
+    """The paper's method: generator, classifier and discriminator, trained together."""
+
     name = "classifier_gain"
     label = "Classifier-GAIN"
     description = (

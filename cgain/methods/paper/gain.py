@@ -22,6 +22,8 @@ GAIN_SHARE = 0.7  # of the time, for the progress display
 
 @dataclass
 class GAINMethod(AdversarialSettings, ClassifierSettings, Method):
+    """The paper's GAIN baseline: an adversarial imputer, and then the classifier."""
+
     name = "gain"
     label = "GAIN"
     description = "imputes with a generative adversarial network, then trains a neural classifier"

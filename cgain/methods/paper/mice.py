@@ -12,6 +12,8 @@ from cgain.training.context import Context
 
 @dataclass
 class MiceMethod(ClassifierSettings, Method):
+    """The paper's MICE baseline: one imputation by chained equations, and then the classifier."""
+
     name = "mice"
     label = "MICE"
     description = "imputes once by chained equations, then trains a neural classifier"

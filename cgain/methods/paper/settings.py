@@ -8,6 +8,8 @@ from cgain.training.settings import TrainingSettings
 
 @dataclass
 class ClassifierSettings(TrainingSettings):
+    """The classifier's shape, and how its epoch and learning rate are chosen."""
+
     classifier_hidden: list[int] = field(default_factory=lambda: [64, 32])
     classifier_rate: float | None = None  # fixes C's rate; None ties it to the search
     # How the epoch and rate are chosen. On a few dozen development rows AUROC often picks an
@@ -23,6 +25,8 @@ class ClassifierSettings(TrainingSettings):
 
 @dataclass
 class AdversarialSettings(TrainingSettings):
+    """The generator's and the discriminator's shapes, and the terms of their losses."""
+
     generator_hidden: list[int] = field(default_factory=lambda: [64, 32])
     discriminator_hidden: list[int] = field(default_factory=lambda: [64, 32])
     generator_rate: float | None = None
@@ -44,6 +48,8 @@ class AdversarialSettings(TrainingSettings):
 
 @dataclass
 class JointSettings(AdversarialSettings, ClassifierSettings):
+    """What joins the classifier to the generator and the discriminator."""
+
     beta: float = 1.0
     detach: bool = False  # whether ŷ is cut from the graph before D, so that Eq. 3 spares C
 

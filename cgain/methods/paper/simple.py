@@ -11,6 +11,8 @@ from cgain.training.context import Context
 
 @dataclass
 class SimpleMethod(ClassifierSettings, Method):
+    """The paper's simplest baseline: a typical value in each gap, and then the classifier."""
+
     name = "simple"
     label = "Simple"
     description = (
