@@ -30,7 +30,7 @@ def file_trouble(error: OSError) -> str:
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         advice = " Free some space."
     elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
-        advice = " Fix the permissions, or choose another place."
+        advice = " Close it if another program has it open, or else fix its permissions."
     return f"{place}{error.strerror or error}.{advice}"
 
 

@@ -21,11 +21,21 @@ from cgain.training.stack import Scores, Stack
 def device_of(accelerator: str) -> str:
     """cpu or cuda."""
     require(accelerator in ("auto", "cpu", "gpu"), "accelerator", accelerator, "auto, cpu or gpu")
-    if accelerator != "cpu" and torch.cuda.is_available():
+    if accelerator != "cpu" and _gpu_works():
         return "cuda"
     if accelerator == "gpu":
-        raise InputError("the accelerator is gpu, but torch finds no GPU here. Use auto or cpu.")
+        raise InputError(
+            "the accelerator is gpu, but torch finds no GPU that it can use. Use auto or cpu."
+        )
     return "cpu"
+
+
+def _gpu_works() -> bool:
+    """torch also lists cards for which its build has no kernels, so one is tried."""
+    try:
+        return torch.cuda.is_available() and bool(torch.ones(1, device="cuda").sum())
+    except RuntimeError:
+        return False
 
 
 def train(stack: Stack, context: Context) -> None:
