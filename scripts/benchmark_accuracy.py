@@ -107,7 +107,7 @@ def interval(leads: pd.Series) -> str:
 
 def summary(results: pd.DataFrame, model: str, against: list[str]) -> dict[str, str]:
     own, by_model = results.xs(model, level="model"), results.unstack("model")
-    lead = own["auroc"] - by_model["auroc"][against].max(axis=1)
+    lead = own["lead"]
     drift = (own["hidden_mean_risk"] / own["mean_risk"] - 1) * 100
     seconds = by_model["seconds"][against[0]]
     figures = {"AUROC over the best of the others": interval(lead)}
@@ -144,10 +144,11 @@ def main() -> None:
     models = list(dict.fromkeys(arguments.models + arguments.against))
     results = run(arguments.folder, rows, models, arguments.out)
     results["risk_ratio"] = results["hidden_mean_risk"] / results["mean_risk"]
-    for measured in ("auroc", "slope", "risk_ratio", "seconds"):
-        print(
-            f"\n{measured}\n{results[measured].unstack('model', sort=False).round(2).to_string()}"
-        )
+    aurocs = results["auroc"].unstack("model")
+    results["lead"] = results["auroc"] - aurocs[arguments.against].max(axis=1)
+    for measured in ("auroc", "lead", "slope", "risk_ratio", "seconds"):
+        table = results[measured].unstack("model", sort=False)
+        print(f"\n{measured}\n{table.round(2).to_string()}")
     aside = results.index.get_level_values("table").isin(suite.set_aside(list(sizes)))
     parts = {"all tables": results, "tuned on": results[~aside], "set aside": results[aside]}
     for model, (title, part) in product(arguments.models, parts.items()):
