@@ -19,15 +19,12 @@ import pyarrow.csv
 
 SIZES = [
     "500x10",
-    "500x500",
     "2000x30",
+    "200x5000",
     "40000x10",
     "40000x500",
     "100000x40",
-    "400000x10",
     "400000x40",
-    "400000x500",
-    "1000000x40",
 ]
 STEPS = ["fit", "predict", "impute", "compare", "report", "python"]
 CHUNK = 20_000
