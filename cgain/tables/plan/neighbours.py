@@ -1,6 +1,8 @@
 """Rows that lie far closer together than strangers do, and share their outcome: one patient's."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -13,6 +15,8 @@ _STRANGER = 2 * FEW_ROWS  # the neighbour of this rank is taken for another pati
 _CLOSENESS = (0.15, 0.3, 0.45, 0.6, 0.75)  # as shares of the distance to that stranger
 _FEWEST_COLUMNS, _MOST_COLUMNS = 2, 60
 _ROWS_TRIED, _MOST_ROWS, _BLOCK_CELLS = 500, 100_000, 4_000_000
+_MOST_THREADS = 4
+_BUNDLE = 32  # rows for which only the least distance is ranked at first
 
 
 def find_near_twins(features: Sequence[Cells], outcome: Flags) -> Indices | None:
@@ -60,18 +64,40 @@ def _points(features: Sequence[Cells]) -> Values | None:
 
 def _neighbours(points: Values, rows: Indices) -> tuple[Indices, Values, Indices]:
     """Each row's nearest others, their distances as shares of a stranger's, and some strangers."""
-    squares, found, distances = (points * points).sum(axis=1), [], []
-    for block in np.array_split(rows, -(-len(rows) * len(points) // _BLOCK_CELLS)):
-        apart = squares - 2 * points[block] @ points.T
-        apart[np.arange(len(block)), block] = np.inf
-        nearest = np.argpartition(apart, _STRANGER, axis=1)[:, :_STRANGER]
-        exact = np.linalg.norm(points[nearest] - points[block, None], axis=2)
-        found.append(np.take_along_axis(nearest, exact.argsort(axis=1), axis=1))
-        distances.append(np.sort(exact, axis=1))
-    near, distance = np.vstack(found), np.vstack(distances)
+    near, distance = _nearest(points, rows)
     with np.errstate(invalid="ignore"):  # a crowd of equal rows has no stranger, and so no twins
         closeness = distance[:, :FEW_ROWS] / distance[:, -1:]
     return near[:, :FEW_ROWS], closeness, near[:, -FEW_ROWS // 2 :]
+
+
+def _nearest(points: Values, rows: Indices) -> tuple[Indices, Values]:
+    """Each row's `_STRANGER` nearest others, from the nearest on, and their distances.
+
+    They lie in its nearest bundles, so most distances need no ranking.
+    """
+    size = min(_BUNDLE, len(points) // (4 * _STRANGER))
+    bundles = -(-len(points) // size)
+    # One product then gives each squared distance, less the row's own square. Padding is far away.
+    others = np.zeros((points.shape[1] + 1, size * bundles), np.float32)
+    others[-1] = 1e30
+    others[:, : len(points)] = np.vstack([-2 * points.T, (points * points).sum(axis=1)])
+    own = np.column_stack([points, np.ones(len(points))]).astype(np.float32)
+
+    def search(block: Indices) -> tuple[Indices, Values]:
+        apart = own[block] @ others
+        apart[np.arange(len(block)), block] = np.inf
+        least = apart.reshape(len(block), size, bundles).min(axis=1)
+        best = np.argpartition(least, _STRANGER, axis=1)[:, :_STRANGER]
+        members = (best[..., None] + bundles * np.arange(size)).reshape(len(block), -1)
+        ranks = np.argpartition(np.take_along_axis(apart, members, 1), _STRANGER - 1, axis=1)
+        nearest = np.take_along_axis(members, ranks[:, :_STRANGER], 1)
+        exact = np.linalg.norm(points[nearest] - points[block, None], axis=2)
+        return np.take_along_axis(nearest, exact.argsort(axis=1), 1), np.sort(exact, axis=1)
+
+    blocks = np.array_split(rows, -(-len(rows) * len(points) // _BLOCK_CELLS))
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        found, distances = zip(*pool.map(search, blocks), strict=True)
+    return np.vstack(found), np.vstack(distances)
 
 
 def _components(first: Indices, second: Indices, rows: int) -> Indices:
