@@ -33,6 +33,11 @@ def auroc_of_counts(cases: Scores, controls: Scores, tied: Scores) -> Scores:
     return 1 - ratio(outranked, cases.sum(0, dtype=float) * controls.sum(0, dtype=float))
 
 
+def auroc_variance_on_noise(cases: int, controls: int) -> float:
+    """Mann and Whitney's, for risks that say nothing of the outcome."""
+    return (cases + controls + 1) / (12 * cases * controls)
+
+
 def auprc_of_counts(cases: Scores, controls: Scores) -> Scores:
     """AUPRC from the counts that `auroc_of_counts` takes."""
     true, false = cases.cumsum(0), controls.cumsum(0)

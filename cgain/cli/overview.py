@@ -5,7 +5,6 @@ from itertools import pairwise
 import numpy as np
 
 from cgain.data.cohort import Cohort
-from cgain.data.sources.simulated import mark_if_simulated
 from cgain.schema import Column
 from cgain.tables.wording import counted, excerpt, printable
 
@@ -35,11 +34,7 @@ def overview(cohort: Cohort) -> str:
 
 def _rows(cohort: Cohort) -> list[str]:
     rows, positives = len(cohort.outcome), int(cohort.outcome.sum())
-    name = (
-        f"{cohort.source} (simulated data)"
-        if mark_if_simulated(cohort).simulated
-        else cohort.source
-    )
+    name = f"{cohort.source} (simulated data)" if cohort.simulated else cohort.source
     lines = [f"{name}: {counted(rows, 'row')}, {counted(len(cohort.schema), 'feature')}."]
     if cohort.target:
         lines.append(

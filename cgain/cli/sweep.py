@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from cgain.experiment.job import Job
     from cgain.experiment.worker import Read
     from cgain.report.comparison.answer import Verdict
-    from cgain.store.run import Contents
 
 
 def _choices(group: str) -> str:
@@ -54,7 +53,6 @@ class SweepResult:
 
     status: int  # for the program to exit with
     jobs: list[Job]  # with their final data and method settings
-    contents: Contents  # this sweep's share of the folder
     verdict: Verdict | None  # the report's, if one was written
 
 
@@ -122,7 +120,7 @@ def run_sweep(
     if failures:
         _say("Finished runs are kept. The same command tries the failed ones again.")
         status = 2 if all(failure.bad_input for failure in failures) else 1
-    return SweepResult(status, request.jobs, contents, verdict)
+    return SweepResult(status, request.jobs, verdict)
 
 
 def _introduce(cohort: Cohort) -> None:

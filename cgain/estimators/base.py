@@ -120,15 +120,17 @@ class TableEstimator(SamplingMixin, OneToOneFeatureMixin, TransformerMixin, Base
         return kind(**{k: read_setting(k, v, hints[k]) for k, v in stated.items()})
 
     def _options(self, table: Table | None = None) -> Options:
-        """With a new `table`, less what is stated of columns that it lacks."""
+        """For a new `table`: less the columns that it lacks, and with the fitted decimal mark."""
         stated = [] if self.missing_codes is None else self.missing_codes
         codes = [cell_text(code) for code in ([stated] if np.isscalar(stated) else stated)]
         types = {str(name): kind for name, kind in (self.types or {}).items()}
+        decimal = self.decimal
         if table is not None:
+            decimal = decimal or self.saved_.decimal
             absent = [name for name in self.saved_.inputs if not table.matches(name)]
             types = {name: kind for name, kind in types.items() if table.matches(name)}
             codes = [code for code in codes if code.rpartition("=")[0] not in absent]
-        return Options(types=types, missing_codes=codes, decimal=self.decimal)
+        return Options(types=types, missing_codes=codes, decimal=decimal)
 
     def _fit(
         self,
@@ -179,8 +181,7 @@ class TableEstimator(SamplingMixin, OneToOneFeatureMixin, TransformerMixin, Base
             )
         table = frame_table(frame, names if by_name else saved.inputs)
         accept = [self.accept] if isinstance(self.accept, str) else self.accept or []
-        options = replace(self._options(table), decimal=self.decimal or saved.decimal)
-        patients = read_patients(saved, table, options, accept, PYTHON)
+        patients = read_patients(saved, table, self._options(table), accept, PYTHON)
         for note in patients.notes if warn else ():
             warnings.warn(note, DataWarning, stacklevel=3)
         return frame, table, patients

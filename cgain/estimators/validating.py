@@ -77,7 +77,7 @@ def _sample(model: Any, X: Any, y: Any, groups: Any, positive: Any, **judging: A
     from cgain.validation.sample import score_sample
 
     _, table, patients = model._match(X)
-    options = replace(model._options(table), decimal=model.decimal or model.saved_.decimal)
+    options = model._options(table)
     if positive is not None:
         options.positive = cell_text(plain_label(positive))
     target = str(model.saved_.outcome.name)

@@ -82,12 +82,7 @@ def holding_out(schema: Schema, rows: Part, held: Flags) -> Task:
     observed = ~np.isnan(rows.values)
     only_held = observed[:, ~observed[~held].any(axis=0)].any(axis=1)
     held = held & ~np.isin(rows.patients, rows.patients[only_held])
-
-    def part(chosen: Flags) -> Part:
-        values = rows.values[chosen]
-        return Part(values, values, rows.outcome[chosen], rows.rows[chosen], rows.patients[chosen])
-
-    return Task(schema, part(~held), part(held))
+    return Task(schema, rows.take(~held), rows.take(held))
 
 
 def _joined(task: Task, inner: list[Task], members: Sequence[Fit]) -> Fit:

@@ -26,3 +26,4 @@ METHODS: dict[str, type[Method]] = {
 }
 DEFAULT = ClassifierGAINPlusMethod.name  # what `cgain fit` trains
 UPPER_BOUND = SimpleMethod.name  # the paper's, when no cells are hidden
+SAVABLE = [name for name, kind in METHODS.items() if kind.saved_as and kind.gives_risk]

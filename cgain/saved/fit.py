@@ -11,7 +11,7 @@ from cgain.data.splitting.splits import hold_out
 from cgain.errors import InputError
 from cgain.methods.cross_fitting import cross_fit, holding_out
 from cgain.methods.interface import SavableModel, Task
-from cgain.methods.registry import METHODS
+from cgain.methods.registry import METHODS, SAVABLE
 from cgain.saved.model import Label, Outcome, SavedModel
 from cgain.saved.profile import Profile
 from cgain.training.context import Context
@@ -26,8 +26,7 @@ def can_be_saved(method: Any) -> bool:
 
 def check_savable(method: Any, name: str) -> None:
     if not can_be_saved(method):
-        savable = (known for known, kind in METHODS.items() if kind.saved_as and kind.gives_risk)
-        raise InputError(f"{name} cannot be saved. These methods can: {', '.join(savable)}.")
+        raise InputError(f"{name} cannot be saved. These methods can: {', '.join(SAVABLE)}.")
 
 
 def fit_model(
@@ -51,10 +50,10 @@ def fit_model(
 
 
 def _split_rows(cohort: Cohort, seed: int) -> Task:
-    rows = np.arange(len(cohort.outcome))
-    patients = rows if cohort.groups is None else cohort.groups
-    held = np.isin(rows, hold_out(cohort.outcome, cohort.groups, DEVELOPMENT_SHARE, seed)[1])
-    everyone = Part(cohort.values, cohort.values, cohort.outcome, rows, patients)
+    everyone = Part.of(cohort)
+    held = np.isin(
+        everyone.rows, hold_out(cohort.outcome, cohort.groups, DEVELOPMENT_SHARE, seed)[1]
+    )
     return holding_out(cohort.schema, everyone, held)
 
 

@@ -1,7 +1,5 @@
 """A fitted model, with all that is needed to apply it to a new table."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +10,10 @@ from cgain.metrics import log_odds
 from cgain.saved.profile import Profile
 from cgain.schema import Schema, Values
 from cgain.tables.plan.entries import Plan
+from cgain.threads import in_threads
 from cgain.training.arrays import sigmoid
 
 ROWS_FOR_A_THREAD = 10_000
-MOST_THREADS = 4  # more would only wait for the interpreter's lock
 
 Label = bool | int | float | str
 
@@ -68,8 +66,7 @@ class SavedModel:
         if len(values) < 2 * ROWS_FOR_A_THREAD:
             return self.recalibrated(self.model.risk(values))
         parts = np.array_split(values, len(values) // ROWS_FOR_A_THREAD)
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
-            return self.recalibrated(np.concatenate(list(pool.map(self.model.risk, parts))))
+        return self.recalibrated(np.concatenate(in_threads(self.model.risk, parts)))
 
     def recalibrated(self, risk: Risks) -> Risks:
         """The method's own risks, after any recalibrations."""

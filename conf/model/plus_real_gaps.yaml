@@ -1,2 +1,2 @@
-_target_: cgain.methods.plus.method.ClassifierGAINPlusMethod
+defaults: [classifier_gain_plus]
 added_gaps: false

@@ -41,14 +41,13 @@ def run(arguments: argparse.Namespace) -> int:
     from cgain.cli.overview import overview
     from cgain.cli.sweep import run_sweep
     from cgain.config.compose import compose_sweep
-    from cgain.data.sources.simulated import mark_if_simulated
     from cgain.data.sources.table import read_table_cohort
 
     overrides = ["experiment=compare", *arguments.overrides]
     request = compose_sweep(overrides, True, arguments.config_dir, data_settings(arguments))
     outcome = run_sweep(
         replace(request, out=arguments.out),
-        read=lambda data: mark_if_simulated(read_table_cohort(data, COMMAND)),
+        read=lambda data: read_table_cohort(data, COMMAND),
         introduce=lambda cohort: print(overview(cohort), flush=True),
         report=True,
     )

@@ -20,9 +20,8 @@ if TYPE_CHECKING:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    from cgain.methods.registry import DEFAULT, METHODS
+    from cgain.methods.registry import DEFAULT, SAVABLE
 
-    savable = (name for name, kind in METHODS.items() if kind.saved_as and kind.gives_risk)
     add_cohort_options(parser)
     parser.add_argument("--config-dir", type=Path, metavar="DIR", help="a folder of your own YAML")
     parser.add_argument(
@@ -31,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model",
         metavar="NAME",
-        help=f"{', '.join(savable)}; the default is {DEFAULT}. With no --target, "
+        help=f"{', '.join(SAVABLE)}; the default is {DEFAULT}. With no --target, "
         "the model only fills gaps",
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the default is 0")
@@ -49,7 +48,6 @@ def run(arguments: argparse.Namespace) -> int:
     use_one_thread()
     from cgain.cli.overview import overview
     from cgain.config.compose import compose_data
-    from cgain.data.sources.simulated import mark_if_simulated
     from cgain.data.sources.table import names_an_outcome, read_table_cohort
     from cgain.saved.fit import fit_model
     from cgain.saved.model_file import is_model_file, save_model
@@ -63,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
     if out.exists() and out.stat().st_size and not is_model_file(out):
         raise InputError(f"{out}: it exists and is not a saved model. Give another --out.")
     method, accelerator, inner_folds = _choose_method(arguments, names_an_outcome(data))
-    cohort = mark_if_simulated(read_table_cohort(data, COMMAND, needs_outcome=method.gives_risk))
+    cohort = read_table_cohort(data, COMMAND, needs_outcome=method.gives_risk)
     print(overview(cohort), flush=True)
     with _progress_bar(f"Training {method.label}") as progress:
         context = Context(accelerator, progress=progress)

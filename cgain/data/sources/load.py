@@ -4,7 +4,7 @@ from pathlib import Path
 
 from cgain.data.cohort import Cohort
 from cgain.data.settings import DataSettings
-from cgain.data.sources.simulated import mark_if_simulated, simulate_cohort
+from cgain.data.sources.simulated import simulate_cohort
 from cgain.errors import InputError, suggestion
 
 SOURCES = ("simulated", "sepsis", "ucsf", "table")
@@ -28,11 +28,11 @@ def load_cohort(settings: DataSettings) -> Cohort:
     if settings.name == "ucsf":
         from cgain.data.sources.ucsf import read_ucsf
 
-        return mark_if_simulated(read_ucsf(settings))
+        return read_ucsf(settings)
     if settings.name == "table":
         from cgain.data.sources.table import read_table_cohort
 
-        return mark_if_simulated(read_table_cohort(settings))
+        return read_table_cohort(settings)
     raise InputError(
         f'There is no data source "{settings.name}".{suggestion(settings.name, SOURCES)} '
         f"The sources are {', '.join(SOURCES)}."

@@ -8,6 +8,7 @@ import numpy as np
 from cgain.data.cohort import Cohort
 from cgain.data.settings import DataSettings
 from cgain.data.sources import appendix, roles
+from cgain.data.sources.simulated import mark_if_simulated
 from cgain.errors import InputError
 from cgain.schema import Flags, Indices, Values
 from cgain.tables.cells import Cells, rows_of
@@ -130,7 +131,7 @@ def inspect_table(
         plan=reading.plan,
         strongest=reading.strongest,
     )
-    cohort = _with_comparisons(cohort, table, entries, settings, findings)
+    cohort = _with_comparisons(mark_if_simulated(cohort), table, entries, settings, findings)
     asked = {question.column for question in findings.questions}
     pairs = zip(stated, reading.plan.entries, strict=True)
     plan = Plan(tuple(before if after.name in asked else after for before, after in pairs))

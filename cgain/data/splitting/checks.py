@@ -3,6 +3,7 @@
 import numpy as np
 
 from cgain.data.cohort import Cohort
+from cgain.data.splitting.fold import Part
 from cgain.data.splitting.paper import MOST_SEPTIC, SET_ASIDE, blends_first
 from cgain.data.splitting.rows import outer_split
 from cgain.data.splitting.settings import SplitSettings
@@ -56,7 +57,7 @@ def _check_external(cohort: Cohort, protocol: str, split: SplitSettings) -> None
     if blends_first(cohort, protocol):
         raise InputError("protocol=paper blends patients of all sites. Use native or knn_smote.")
     outcome, column = cohort.outcome, cohort.site or cohort.time
-    patients = np.arange(len(outcome)) if cohort.groups is None else cohort.groups
+    patients = Part.of(cohort).patients
     assert column
     for rest, test in outer_split(cohort, outcome, patients, split):
         for rows, purpose, needed in ((rest, "learn from", 3), (test, "test on", 1)):

@@ -1,7 +1,11 @@
 """The rows that one model is trained, chosen and scored on."""
 
 from dataclasses import dataclass
+from typing import Self
 
+import numpy as np
+
+from cgain.data.cohort import Cohort
 from cgain.schema import Flags, Indices, Schema, Values
 
 
@@ -14,6 +18,18 @@ class Part:
     outcome: Flags
     rows: Indices  # each row's position in the cohort; -1 for a row made by SMOTE
     patients: Indices  # equal for the rows of one patient; a SMOTE row has a number of its own
+
+    @classmethod
+    def of(cls, cohort: Cohort) -> Self:
+        """All of a cohort's rows."""
+        rows = np.arange(len(cohort.outcome))
+        patients = rows if cohort.groups is None else cohort.groups
+        return cls(cohort.values, cohort.values, cohort.outcome, rows, patients)
+
+    def take(self, rows: Indices | Flags) -> Self:
+        """These rows alone. Their values, with any cells hidden so far, become the truth."""
+        values = self.values[rows]
+        return type(self)(values, values, self.outcome[rows], self.rows[rows], self.patients[rows])
 
 
 @dataclass(frozen=True, eq=False)

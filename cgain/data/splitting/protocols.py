@@ -22,7 +22,7 @@ from cgain.data.splitting.selection import select_features
 from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.data.splitting.smote import synthesise
 from cgain.errors import InputError
-from cgain.schema import Flags, Indices, Schema, Values
+from cgain.schema import Flags, Schema, Values
 
 
 def make_folds(
@@ -30,12 +30,12 @@ def make_folds(
 ) -> list[Fold]:
     check_splittable(cohort, protocol, split)
     check_missing(missing)
-    table, unseen = _whole(cohort), None
+    table, unseen = Part.of(cohort), None
     if blends_first(cohort, protocol):
         table, unseen = _paper_table(cohort.schema, table, split)
     folds = []
     for number, rows in enumerate(split_rows(cohort, table.outcome, table.patients, split)):
-        train, development, test = (_take(table, part) for part in rows)
+        train, development, test = (table.take(part) for part in rows)
         fold = Fold(cohort.schema, train, development, test, unseen)
         try:
             fold, hideable = _keep_important(fold, cohort.hideable, split)
@@ -84,7 +84,7 @@ def split_settings(cohort: Cohort, protocol: str, split: SplitSettings) -> dict[
 def _paper_table(schema: Schema, everyone: Part, split: SplitSettings) -> tuple[Part, Part]:
     """The table with the paper's class counts, and real patients who are no part of it."""
     real, aside, short = choose_patients(everyone.outcome, split.septic, split.seed)
-    kept, unseen = _take(everyone, real), _take(everyone, aside)
+    kept, unseen = everyone.take(real), everyone.take(aside)
     donors = kept.values
     kept, unseen = (_with_table(p, complete(schema, donors, p.values)) for p in (kept, unseen))
     return _add_synthetic(schema, kept, True, short, everyone.patients.max(), split.seed), unseen
@@ -139,17 +139,6 @@ def _add_synthetic(
         rows=np.append(part.rows, np.full(count, -1)),
         patients=np.append(part.patients, last_patient + 1 + np.arange(count)),
     )
-
-
-def _whole(cohort: Cohort) -> Part:
-    rows = np.arange(len(cohort.outcome))
-    patients = rows if cohort.groups is None else cohort.groups
-    return Part(cohort.values, cohort.values, cohort.outcome, rows, patients)
-
-
-def _take(part: Part, rows: Indices) -> Part:
-    values = part.values[rows]
-    return Part(values, values, part.outcome[rows], part.rows[rows], part.patients[rows])
 
 
 def _with_table(part: Part, values: Values) -> Part:

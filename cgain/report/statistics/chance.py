@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from cgain.data.splitting.splits import patients_by_class
+from cgain.metrics import auroc_variance_on_noise
 from cgain.report.statistics.bootstrap import Estimate
 from cgain.store.run import Predictions
 
@@ -21,7 +22,7 @@ def beats_chance(auroc: Estimate, predictions: Predictions, tried: int = 1) -> b
         rows = predictions.fold == fold
         controls, cases = patients_by_class(predictions.outcome[rows], predictions.patient[rows])
         if cases and controls:
-            variances.append((cases + controls + 1) / (12 * cases * controls))
+            variances.append(auroc_variance_on_noise(cases, controls))
     if not variances:
         return False
     variance = max(sum(variances) / len(variances) ** 2, float(np.nanvar(auroc.draws)))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cgain.metrics import auroc
+from cgain.metrics import auroc, auroc_variance_on_noise
 from cgain.report.statistics.bootstrap import resample
 from cgain.report.statistics.measures import (
     METRICS,
@@ -58,7 +58,7 @@ def read_score(name: str, values: Values, outcome: Flags) -> Score:
     if positive.all() or not positive.any():
         return Score(name, values, is_risk, reversed=False)
     # Points get the benefit of the doubt. To read a risk as the chance of survival takes more.
-    chance = np.sqrt((len(seen) + 1) / (12 * positive.sum() * (~positive).sum()))
+    chance = np.sqrt(auroc_variance_on_noise(positive.sum(), (~positive).sum()))
     if auroc(positive, seen) < 0.5 - (Z * chance if is_risk else 0):
         return Score(name, 1 - values if is_risk else -values, is_risk, reversed=True)
     return Score(name, values, is_risk, reversed=False)

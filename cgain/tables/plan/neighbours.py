@@ -1,21 +1,20 @@
 """Rows that lie far closer together than strangers do, and share their outcome: one patient's."""
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from cgain.schema import Flags, Indices, Values
 from cgain.tables.cells import Cells
 from cgain.tables.plan.copies import FEW_ROWS
+from cgain.tables.plan.resemblance import components
 from cgain.tables.plan.shapes import MANY, is_mostly_words
+from cgain.threads import in_threads
 
 _STRANGER = 2 * FEW_ROWS  # the neighbour of this rank is taken for another patient
 _CLOSENESS = (0.15, 0.3, 0.45, 0.6, 0.75)  # as shares of the distance to that stranger
 _FEWEST_COLUMNS, _MOST_COLUMNS = 2, 60
 _ROWS_TRIED, _MOST_ROWS, _BLOCK_CELLS = 500, 100_000, 4_000_000
-_MOST_THREADS = 4
 _BUNDLE = 32  # rows for which only the least distance is ranked at first
 
 
@@ -43,7 +42,7 @@ def find_near_twins(features: Sequence[Cells], outcome: Flags) -> Indices | None
     if rows.sum() * strangers_differ < 15 or differ[twins].mean() > strangers_differ / 4:
         return None
     near, closeness, _ = _neighbours(points, np.arange(len(points)))
-    return _components(np.nonzero(closeness < reach)[0], near[closeness < reach], len(points))
+    return components(np.nonzero(closeness < reach)[0], near[closeness < reach], len(points))
 
 
 def _points(features: Sequence[Cells]) -> Values | None:
@@ -95,17 +94,5 @@ def _nearest(points: Values, rows: Indices) -> tuple[Indices, Values]:
         return np.take_along_axis(nearest, exact.argsort(axis=1), 1), np.sort(exact, axis=1)
 
     blocks = np.array_split(rows, -(-len(rows) * len(points) // _BLOCK_CELLS))
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        found, distances = zip(*pool.map(search, blocks), strict=True)
+    found, distances = zip(*in_threads(search, blocks), strict=True)
     return np.vstack(found), np.vstack(distances)
-
-
-def _components(first: Indices, second: Indices, rows: int) -> Indices:
-    """Equal for rows that a chain of these pairs joins."""
-    leaders = np.arange(rows)
-    while (leaders[first] != leaders[second]).any():
-        least = np.minimum(leaders[first], leaders[second])
-        np.minimum.at(leaders, first, least)
-        np.minimum.at(leaders, second, least)
-        leaders = leaders[leaders]
-    return leaders

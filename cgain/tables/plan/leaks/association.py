@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cgain.metrics import auroc
+from cgain.metrics import auroc, auroc_of_counts, auroc_variance_on_noise
 from cgain.schema import Flags, Indices, Values
 
 BINS = 32
@@ -67,10 +67,8 @@ class Association:
     @cached_property
     def filled_auroc(self) -> Values:
         """Of each column's bins, in the rows that have a value."""
-        each = self.regions["one"]
-        shares = each / np.maximum(each.sum(1, keepdims=True), 1)
-        negative, positive = shares[..., 0], shares[..., 1]
-        return np.asarray((positive * (negative.cumsum(1) - negative / 2)).sum(1))
+        controls, cases = self.regions["one"][:, ::-1].T
+        return auroc_of_counts(cases, controls, tied=controls)
 
     @cached_property
     def strength(self) -> Values:
@@ -82,7 +80,7 @@ class Association:
     def surprise(self) -> Values:
         """For each column, minus the log of a bound on the chance of so close a link in noise."""
         by_region = np.max([self._half_g(counts).max(1) for counts in self.regions.values()], 0)
-        variance = (self.sizes.sum() + 1) / (12 * self.sizes.prod())  # Mann and Whitney's
+        variance = auroc_variance_on_noise(*self.sizes)
         by_rank = (self.auroc - 0.5) ** 2 / (2 * variance)
         return np.maximum(by_region - np.log(_TESTS_A_COLUMN), by_rank)
 
