@@ -13,9 +13,9 @@ Scores = Any  # a float for one vector of risks, otherwise an array
 RISK_FLOOR = 1e-7  # keeps the logit of a saturated float32 sigmoid finite
 
 
-def auroc(outcome: ArrayLike, risk: ArrayLike) -> Scores:
+def auroc(outcome: ArrayLike, risk: ArrayLike, weight: ArrayLike | None = None) -> Scores:
     """The chance that a positive row outranks a negative one; a tie counts half."""
-    cases, controls = count_by_risk(outcome, risk)
+    cases, controls = count_by_risk(outcome, risk, weight)
     return _defined(risk, auroc_of_counts(cases, controls, tied=controls))
 
 
@@ -135,7 +135,9 @@ def mean_where_defined(scores: ArrayLike) -> Scores:
     return ratio(np.nansum(scores, 0), (~np.isnan(scores)).sum(0))
 
 
-def count_by_risk(outcome: ArrayLike, risk: ArrayLike) -> tuple[Scores, Scores]:
+def count_by_risk(
+    outcome: ArrayLike, risk: ArrayLike, weight: ArrayLike | None = None
+) -> tuple[Scores, Scores]:
     """The cases and the controls at each distinct risk, from the highest down, as (rows, ...)."""
     positive, risk = np.broadcast_arrays(np.asarray(outcome, bool), np.asarray(risk))
     order = np.argsort(risk, axis=-1)[..., ::-1]
@@ -143,7 +145,8 @@ def count_by_risk(outcome: ArrayLike, risk: ArrayLike) -> tuple[Scores, Scores]:
     opens = np.ones(risk.shape, bool)
     opens[..., 1:] = ranked[..., 1:] != ranked[..., :-1]
     first_of_tie = np.maximum.accumulate(np.arange(risk.size) * opens.ravel())
-    counts = np.bincount(first_of_tie + risk.size * positive.ravel(), minlength=2 * risk.size)
+    weights = None if weight is None else np.asarray(weight)[order].ravel()
+    counts = np.bincount(first_of_tie + risk.size * positive.ravel(), weights, 2 * risk.size)
     controls, cases = np.moveaxis(counts.reshape(2, *risk.shape), -1, 1)
     return cases, controls
 

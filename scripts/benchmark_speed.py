@@ -44,14 +44,16 @@ def middle_job(sweep: list[str], model: str, *overrides: str) -> Job:
 
 
 def training(sweep: list[str], scratch: Path) -> None:
-    """Classifier-GAIN, per model and epoch, on one core: the median of three alternating runs."""
+    """Classifier-GAIN, per model and epoch, on one core or the GPU: the median of three
+    alternating runs."""
     epochs = 8
     job = middle_job(sweep, "classifier_gain", f"model.epochs={epochs}")
     (fold,) = folds_of(job)
     task = Task(fold.schema, fold.train, fold.development)
-    plain = PlainFold(job.model, job.method, fold)
+    plain = PlainFold(job.model, job.method, fold, job.accelerator)
     models = job.seeds * len(job.method.learning_rates)
-    stacked = partial(job.method.fit, [task], range(job.seeds), Context("cpu", scratch / "logs"))
+    context = Context(job.accelerator, scratch / "logs")
+    stacked = partial(job.method.fit, [task], range(job.seeds), context)
     torch.set_num_threads(1)
     pairs = [(seconds(partial(plain.train, 0, 0.001)), seconds(stacked) / models) for _ in range(3)]
     theirs, ours = (median(times) / epochs * 1000 for times in zip(*pairs, strict=True))
@@ -79,7 +81,7 @@ def baseline(sweeps: list[list[str]]) -> float:
         folds = folds_of(job)
         with threadpool_limits(1):  # more threads slow scikit-learn's MICE on so narrow a table
             started = time.perf_counter()
-            plain = PlainFold(model, job.method, folds[0])
+            plain = PlainFold(model, job.method, folds[0], job.accelerator)
             imputer = time.perf_counter() - started
         one = fastest(partial(plain.train, 0, 0.001))
         models = job.seeds * len(job.method.learning_rates)
@@ -124,8 +126,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sepsis", help="the PhysioNet 2019 data")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--accelerator", choices=["cpu", "gpu"], default="cpu", help="for both")
     arguments = parser.parse_args()
-    table4 = ["experiment=table4", f"data.path={arguments.sepsis}"]
+    device = f"trainer.accelerator={arguments.accelerator}"
+    table4 = ["experiment=table4", f"data.path={arguments.sepsis}", device]
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         if "training" in arguments.only:
@@ -133,9 +137,8 @@ def main() -> None:
         if "table4" in arguments.only:
             tables("Table 4", [table4], scratch / "table4")
         if "tables67" in arguments.only:
-            tables(
-                "Tables 6 and 7", [["experiment=table6"], ["experiment=table7"]], scratch / "t67"
-            )
+            sweeps = [[f"experiment=table{number}", device] for number in (6, 7)]
+            tables("Tables 6 and 7", sweeps, scratch / "t67")
         if "workers" in arguments.only:
             workers(table4, scratch)
 

@@ -99,3 +99,11 @@ def test_separated_or_constant_risks_have_no_slope(risk):
     slope, intercept = metrics.calibration([0, 0, 1, 1], risk)
     assert np.isnan(slope)
     assert np.isfinite(intercept)
+
+
+@given(st.integers(0, 999), st.integers(2, 60))
+def test_a_weighted_auroc_matches_scikit_learn(seed, rows):
+    outcome, risk = sample(seed, rows, 10, leading=(2,))
+    weight = np.random.default_rng(seed).lognormal(size=rows)
+    expected = [reference.roc_auc_score(outcome, each, sample_weight=weight) for each in risk]
+    np.testing.assert_allclose(metrics.auroc(outcome, risk, weight), expected, atol=1e-12)

@@ -64,7 +64,7 @@ def evaluate(job: Job, plan: RunPlan, cohort: Cohort, seeds: range, context: Con
         versions={"python": platform.python_version()} | {n: version(n) for n in LIBRARIES},
         seconds=time.perf_counter() - started,
         made=datetime.now(UTC).isoformat(timespec="seconds"),
-        device=_device(job),
+        device=min(context.cards, default="cpu"),
         tested_from=_month(cohort.time, tested) if cohort.time else "",
         site=of_tested(cohort.site) if cohort.site else None,
         subgroups=[of_tested(grouping) for grouping in cohort.subgroups],
@@ -91,17 +91,6 @@ def joined(earlier: Run, later: Run) -> Run:
 def _month(time: Grouping, rows: Indices) -> str:
     """The earliest of these rows' times. A date loses its day and hour, which are one patient's."""
     return re.sub(r"^(\d{4}-\d\d)-.*", r"\1", time.labels[time.codes[rows].min()])
-
-
-def _device(job: Job) -> str:
-    if job.may_use_gpu:
-        import torch
-
-        from cgain.training.loop import device_of
-
-        if device_of(job.accelerator) == "cuda":
-            return torch.cuda.get_device_name()
-    return "cpu"
 
 
 def _predict(parts: list[Part], fits: list[list[Fit]]) -> Predictions:

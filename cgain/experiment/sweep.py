@@ -106,6 +106,6 @@ def _check(job: Job, cohort: Cohort) -> None:
 
         find_patients(cohort, job.keep_patients)
     if job.accelerator == "gpu":
-        from cgain.training.loop import device_of
+        from cgain.training.device import accelerator_for
 
-        device_of(job.accelerator)
+        accelerator_for(job.accelerator)

@@ -25,9 +25,10 @@ def assess_risks(
         outcome = rows.outcome
         logits = all_logits[own, : len(outcome)]
         signed = logits * torch.from_numpy(np.where(outcome, -1.0, 1.0))
-        scores["log_loss"][own] = torch.nn.functional.softplus(signed).mean(1).numpy()
+        errors = torch.nn.functional.softplus(signed).numpy()
+        scores["log_loss"][own] = np.average(errors, 1, rows.weight)
         risk = logits.sigmoid().nan_to_num(0.5).numpy()  # log loss alone marks a diverged replica
-        scores["auroc"][own] = auroc(outcome, risk)
+        scores["auroc"][own] = auroc(outcome, risk, rows.weight)
         scores["macro_f1"][own] = macro_f1(outcome, risk)
     if selection == "log_loss":
         return -scores["log_loss"], scores

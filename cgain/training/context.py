@@ -14,6 +14,7 @@ class Context:
     log_dir: Path | None = None  # for TensorBoard; None writes nothing
     hparams: dict[str, str | float] = field(default_factory=dict)
     progress: Callable[[float], None] = lambda share_done: None
+    cards: set[str] = field(default_factory=set)  # training adds the name of any GPU that it uses
 
     def during(self, start: float, end: float) -> Self:
         """The context for the stretch of the work between these two shares."""

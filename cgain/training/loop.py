@@ -12,30 +12,11 @@ import torch
 from pytorch_lightning import Callback, Trainer
 from pytorch_lightning.plugins.environments import LightningEnvironment
 
-from cgain.errors import InputError, require
 from cgain.training.board import Board
 from cgain.training.context import Context
+from cgain.training.device import accelerator_for
+from cgain.training.replay import Replay
 from cgain.training.stack import Scores, Stack
-
-
-def device_of(accelerator: str) -> str:
-    """cpu or cuda."""
-    require(accelerator in ("auto", "cpu", "gpu"), "accelerator", accelerator, "auto, cpu or gpu")
-    if accelerator != "cpu" and _gpu_works():
-        return "cuda"
-    if accelerator == "gpu":
-        raise InputError(
-            "the accelerator is gpu, but torch finds no GPU that it can use. Use auto or cpu."
-        )
-    return "cpu"
-
-
-def _gpu_works() -> bool:
-    """torch also lists cards for which its build has no kernels, so one is tried."""
-    try:
-        return torch.cuda.is_available() and bool(torch.ones(1, device="cuda").sum())
-    except RuntimeError:
-        return False
 
 
 def train(stack: Stack, context: Context) -> None:
@@ -49,9 +30,13 @@ def train(stack: Stack, context: Context) -> None:
 
     stack.after_epoch = after_epoch
     signals = _CallersSignals()
+    accelerator = accelerator_for(context.accelerator, stack.replicas)
+    if accelerator == "gpu":
+        context.cards.add(torch.cuda.get_device_name())
     with _quiet(), _without_denormals():
         trainer = Trainer(
-            accelerator=device_of(context.accelerator),
+            accelerator=accelerator,
+            strategy=Replay(stack) if accelerator == "gpu" and stack.replayable else "auto",
             devices=1,
             max_epochs=stack.shape.epochs,
             barebones=True,

@@ -1,12 +1,14 @@
 """Each replica's own random stream."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 import torch
 from torch import Tensor
 
 SHIFTS = 4096
+MOST_VIEWS = 2**16  # in a recorded step
 
 
 class Noise:
@@ -23,6 +25,8 @@ class Noise:
         self._shifts = np.random.default_rng(0)
         self._queued: list[int] = []
         self._pools: dict[tuple[float | None, int], Tensor] = {}
+        self._recording = False
+        self._views = 0  # in the recorded step
 
     def initial(self, bound: float, *shape: int) -> Tensor:
         """(replicas, *shape), uniform in ±bound: the starting weights."""
@@ -38,17 +42,40 @@ class Noise:
         return self._view(probability, features, batch)
 
     def refresh(self) -> None:
-        self._pools = {key: self._draw(*key) for key in self._pools}
+        """Draw the pools anew, in place, where a recorded step will find them."""
+        for key, pool in self._pools.items():
+            pool.copy_(self._draw(*key))
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        """For a step that will be replayed. Its shifts are read on the device: see `move_on`."""
+        self._places = torch.zeros(MOST_VIEWS, dtype=torch.int64, device=self.device)
+        self._recording = True
+        try:
+            yield
+        finally:
+            self._recording = False
+
+    def move_on(self) -> None:
+        """Give the recorded step its next shifts."""
+        shifts = torch.tensor([self._next_shift() for _ in range(self._views)])
+        self._places[: self._views].copy_(shifts, non_blocking=True)
 
     def _view(self, probability: float | None, features: int, batch: int) -> Tensor:
         key = (probability, features * batch)
         if key not in self._pools:
             self._pools[key] = self._draw(*key)
+        shape = (len(self.streams), SHIFTS, features, batch)
+        shifted = self._pools[key].as_strided(shape, (key[1] + SHIFTS, 1, batch, 1))
+        if not self._recording:
+            return shifted[:, self._next_shift()]
+        self._views += 1
+        return shifted[:, self._places[self._views - 1 : self._views]][:, 0]
+
+    def _next_shift(self) -> int:
         if not self._queued:
             self._queued = self._shifts.integers(SHIFTS, size=1024).tolist()
-        pool = self._pools[key]
-        shape = (len(self.streams), features, batch)
-        return pool.as_strided(shape, (key[1] + SHIFTS, batch, 1), self._queued.pop())
+        return self._queued.pop()
 
     def _draw(self, probability: float | None, size: int) -> Tensor:
         draws = np.empty((len(self.streams), size + SHIFTS), np.float32)

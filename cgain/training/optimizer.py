@@ -26,29 +26,23 @@ class StackedAdam(torch.optim.Adam):
         self._gradients: list[Tensor] = []
         groups = []
         for network, rates, weight_decay in networks:
-            buffer, gradient = self._flatten(list(network.parameters()))
+            weights, buffer = list(network.parameters()), gather_weights(network)
+            gradient = torch.zeros_like(buffer)
+            self.weights += weights
+            self.buffers.append(buffer)
+            self._gradients += _places(gradient, weights)
             start = 0
             for rate, equal in groupby(rates):
                 rows = slice(start, start := start + len(list(equal)))
                 block = buffer[rows]
                 block.grad = gradient[rows]
                 groups.append({"params": [block], "lr": rate, "weight_decay": weight_decay})
-        fused = not self.buffers[0].is_meta
-        super().__init__(groups, fused=fused, decoupled_weight_decay=decoupled)
-
-    def _flatten(self, weights: list[nn.Parameter]) -> tuple[Tensor, Tensor]:
-        sizes = [weight[0].numel() for weight in weights]
-        sizes.append(-sum(sizes) % VECTOR)
-        buffer = weights[0].new_zeros(len(weights[0]), sum(sizes))
-        gradient = torch.zeros_like(buffer)
-        for weight, place, slope in zip(
-            weights, buffer.split(sizes, 1), gradient.split(sizes, 1), strict=False
-        ):
-            weight.data = place.view_as(weight).copy_(weight.data)
-            self._gradients.append(slope.view_as(weight))
-        self.weights += weights
-        self.buffers.append(buffer)
-        return buffer, gradient
+        super().__init__(
+            groups,
+            fused=not buffer.is_meta,
+            capturable=buffer.is_cuda,
+            decoupled_weight_decay=decoupled,
+        )
 
     def descend(self, loss: Tensor) -> None:
         """One update from each replica's own loss, (replicas,)."""
@@ -56,3 +50,19 @@ class StackedAdam(torch.optim.Adam):
         for place, gradient in zip(self._gradients, gradients, strict=True):
             place.copy_(gradient)
         self.step()
+
+
+def gather_weights(network: nn.Module) -> Tensor:
+    """One (replicas, weights) buffer, of which the network's weights become views."""
+    weights = list(network.parameters())
+    size = sum(weight[0].numel() for weight in weights)
+    buffer = weights[0].new_zeros(len(weights[0]), size + -size % VECTOR)
+    for weight, place in zip(weights, _places(buffer, weights), strict=True):
+        weight.data = place.copy_(weight.data)
+    return buffer
+
+
+def _places(buffer: Tensor, weights: list[nn.Parameter]) -> list[Tensor]:
+    sizes = [weight[0].numel() for weight in weights]
+    parts = buffer[:, : sum(sizes)].split(sizes, 1)
+    return [part.view_as(weight) for part, weight in zip(parts, weights, strict=True)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cgain.data.encoding import Features
-from cgain.schema import Flags
+from cgain.schema import Flags, Values
 
 # On a CPU, a stack whose activations outgrow the cache is slower than two smaller ones.
 CPU_ROWS_PER_STEP = 2048
@@ -14,11 +14,19 @@ CELLS_PER_STACK = 100_000_000  # bounds memory where each replica has a table of
 
 @dataclass(frozen=True, eq=False)
 class Rows:
+    """Encoded rows, with NaN for a gap."""
+
     features: Features
     outcome: Flags
+    weight: Values | None = None  # each above 0; None counts all rows alike
 
     def __len__(self) -> int:
         return len(self.outcome)
+
+    @property
+    def total_weight(self) -> float:
+        """The number of rows, or the sum of their weights."""
+        return len(self) if self.weight is None else self.weight.sum()
 
 
 @dataclass(frozen=True)

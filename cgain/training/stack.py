@@ -22,6 +22,9 @@ class Stack(LightningModule):
     `training_step` and `assess`. Every parameter and buffer has the replicas first."""
 
     stage: ClassVar[str]  # its name in TensorBoard
+    # Whether a GPU may replay its step as a graph: the step must then keep all its state in
+    # tensors, take its random numbers from `noise`, `record` a loss and read no value back.
+    replayable: ClassVar[bool] = False
 
     def __init__(self, replicas: Sequence[Replica]) -> None:
         super().__init__()
@@ -34,7 +37,7 @@ class Stack(LightningModule):
         self.best_scores: Scores = {}
         self.after_epoch: Callable[[int, Scores], None] = lambda epoch, scores: None
         self._best_state: dict[str, Tensor] = {}
-        self._losses: dict[str, list[Tensor]] = defaultdict(list)
+        self.losses: dict[str, list[Tensor]] = defaultdict(list)
 
     def assess(self) -> tuple[np.ndarray, Scores]:
         """Each replica's merit on its development rows (higher is better), and scores to log."""
@@ -55,7 +58,7 @@ class Stack(LightningModule):
 
     def record(self, name: str, loss: Tensor) -> Tensor:
         """Keep a loss, (replicas,), for the epoch's mean. It stays on the device until then."""
-        self._losses[name].append(loss.detach())
+        self.losses[name].append(loss.detach())
         return loss
 
     def place_rows(self, device: torch.device) -> Epoch:
@@ -80,9 +83,9 @@ class Stack(LightningModule):
         self.train()
         self._keep_best(merit, scores)
         logged = {f"development/{name}": values for name, values in scores.items()}
-        for name, losses in self._losses.items():
+        for name, losses in self.losses.items():
             logged[f"{self.stage}_loss/{name}"] = torch.stack(losses).mean(0).cpu().numpy()
-        self._losses.clear()
+        self.losses.clear()
         self.after_epoch(self.current_epoch + 1, logged)
 
     def on_train_end(self) -> None:

@@ -8,12 +8,11 @@ from sklearn.metrics import roc_auc_score
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from tensorboard.plugins.hparams import metadata
 
-from cgain.errors import InputError
 from cgain.methods.paper.adversarial import ClassifierGAINModule
 from cgain.methods.paper.settings import JointSettings
 from cgain.training.context import Context
 from cgain.training.forward import weights_of
-from cgain.training.loop import device_of, train
+from cgain.training.loop import train
 from cgain.training.replica import Replica, Rows, Shape, stacks
 
 SHAPE = Shape(features=5, numeric=5, batch_size=32, steps=4, epochs=6)
@@ -98,14 +97,3 @@ def test_stacks_hold_every_replica_once_and_one_shape_each():
     assert sorted(replica.seed for group in groups for replica in group) == list(range(75))
     assert all(len({replica.shape for replica in group}) == 1 for group in groups)
     assert len(stacks(replicas, on_cpu=False)) == 2
-
-
-def test_a_card_that_torch_has_no_kernels_for_is_not_used(monkeypatch):
-    def no_kernel(*_, **__):
-        raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
-
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    monkeypatch.setattr(torch, "ones", no_kernel)
-    assert device_of("auto") == "cpu"
-    with pytest.raises(InputError, match="no GPU that it can use"):
-        device_of("gpu")

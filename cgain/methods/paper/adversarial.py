@@ -27,6 +27,7 @@ class Guess(NamedTuple):
 
 class GAINModule(Stack):
     stage = "imputer"
+    replayable = True
     further_evidence = 0
 
     def __init__(self, replicas: Sequence[Replica], settings: AdversarialSettings) -> None:

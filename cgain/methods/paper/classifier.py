@@ -17,6 +17,7 @@ from cgain.training.stack import Scores, Stack
 
 class ClassifierModule(Stack):
     stage = "classifier"
+    replayable = True
 
     def __init__(self, replicas: Sequence[Replica], settings: ClassifierSettings) -> None:
         super().__init__(replicas)

@@ -13,7 +13,8 @@ from cgain.methods.paper.classifier import ClassifierModule
 from cgain.methods.paper.models import Filler, NetworkModel, single
 from cgain.methods.paper.settings import ClassifierSettings
 from cgain.training.context import Context
-from cgain.training.loop import device_of, train
+from cgain.training.device import accelerator_for
+from cgain.training.loop import train
 from cgain.training.replica import Replica, Rows, stacks
 from cgain.training.settings import TrainingSettings
 from cgain.training.stack import Stack
@@ -75,7 +76,8 @@ def search(
     merits = {(replica.fold, replica.seed): -np.inf for replica in replicas}
     best = {}
     done = 0
-    for group in stacks(replicas, on_cpu=device_of(context.accelerator) == "cpu"):
+    context = replace(context, accelerator=accelerator_for(context.accelerator, replicas))
+    for group in stacks(replicas, on_cpu=context.accelerator == "cpu"):
         stretch = context.during(done / len(replicas), (done := done + len(group)) / len(replicas))
         stack, models = train_stack(folds, group, stretch)
         for replica, model, merit, epoch in zip(

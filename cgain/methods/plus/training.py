@@ -16,7 +16,7 @@ from cgain.schema import Indices
 from cgain.training import losses
 from cgain.training.assessment import assess_risks
 from cgain.training.batches import Batch, DeviceRows, Epoch
-from cgain.training.optimizer import StackedAdam
+from cgain.training.optimizer import StackedAdam, gather_weights
 from cgain.training.perceptron import Perceptron
 from cgain.training.replica import Replica, Rows
 from cgain.training.stack import Scores, Stack
@@ -50,6 +50,8 @@ class OwnRows(DeviceRows):
     def __init__(self, rows: Rows, own: Sequence[Indices], device: torch.device) -> None:
         super().__init__([rows] * len(own), device)
         self.sizes = np.array([len(each) for each in own])
+        if rows.weight is not None:
+            self.weights = [rows.weight[each] for each in own]
         self.own = np.stack([np.resize(each, self.sizes.max()) for each in own])
 
     def on_device(self, positions: np.ndarray) -> Tensor:
@@ -58,9 +60,11 @@ class OwnRows(DeviceRows):
 
 class PlusModule(Stack):
     stage = "joint"
+    replayable = True
     replicas: Sequence[Member]
     precision: Tensor
     column: Tensor
+    updates: Tensor
 
     def __init__(
         self, members: Sequence[Member], settings: PlusSettings, column: Indices, precision: Tensor
@@ -85,15 +89,14 @@ class PlusModule(Stack):
             odds = (outcome.sum() + 1) / ((~outcome).sum() + 1)
             self.members.classifier.prior[index] = np.log(odds)
         self.averaged = deepcopy(self.members).requires_grad_(False)
-        self.means: list[Tensor] = list(self.averaged.parameters())
-        self.latest: list[Tensor] = list(self.members.parameters())
         if settings.adversary:
             widths = [2 * features + 1, DISCRIMINATOR_HIDDEN, features]
             self.discriminator = Perceptron(widths, 0.0, self.noise)
         self.register_buffer("precision", precision, persistent=False)
         first = np.unique(column, return_inverse=True)[1]
         self.register_buffer("column", torch.from_numpy(first), persistent=False)
-        self.updates, self.merits = 0, [-np.inf] * PATIENCE
+        self.register_buffer("updates", torch.zeros(()), persistent=False)
+        self.merits = [-np.inf] * PATIENCE
 
     def training_step(self, batch: Batch) -> None:
         """k updates of G and C on a row with further cells withheld, then one of D if it plays."""
@@ -118,7 +121,7 @@ class PlusModule(Stack):
             verdict = self.discriminator(shown.detach(), flags=self.draw_hint(mask))
             error = losses.discriminator_loss(mask, verdict) / self.shape.features
             adversary[0].descend(self.record("discriminator", error))
-        self.average_weights()
+        self.average_weights(joint.buffers[0])
 
     def reconstruction_loss(self, batch: Batch, mask: Tensor, completed: Tensor) -> Tensor:
         """The mean squared error on the withheld cells."""
@@ -133,13 +136,12 @@ class PlusModule(Stack):
     def draw_hint(self, mask: Tensor) -> Tensor:
         return (mask - 0.5) * self.noise.bernoulli(HINT_RATE, *mask.shape[1:])
 
-    @torch.no_grad()
-    def average_weights(self) -> None:
-        self.updates += 1
-        share = max(1 / (AVERAGED_EPOCHS * self.shape.steps), min(3 / self.updates, 1))
-        torch._foreach_lerp_(self.means, self.latest, share)
+    def average_weights(self, latest: Tensor) -> None:
+        share = (3 / self.updates.add_(1)).clamp(1 / (AVERAGED_EPOCHS * self.shape.steps), 1)
+        self.means.lerp_(latest, share)
 
     def configure_optimizers(self) -> list[StackedAdam]:
+        self.means = gather_weights(self.averaged)
         players = [self.members, *([self.discriminator] if self.settings.adversary else [])]
         decay = self.settings.weight_decay * self.scarcity
         return [
@@ -159,7 +161,8 @@ class PlusModule(Stack):
             return self.averaged(conditional_mean(self.precision, batch.x, batch.mask), batch.mask)
 
         _, scores = assess_risks(self, logits, "log_loss")
-        pooled = np.average(scores["log_loss"], weights=self.development.sizes)
+        totals = [member.development.total_weight for member in self.replicas]
+        pooled = np.average(scores["log_loss"], weights=totals)
         return np.full(len(self.replicas), -pooled), scores
 
     def on_train_epoch_end(self) -> None:

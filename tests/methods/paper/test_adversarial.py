@@ -125,7 +125,7 @@ def test_stack_takes_the_steps_of_algorithm_1(kind, options):
         losses = algorithm_1(*plain[index], own_batches, own_draws, settings, rate)
         assert next(own_draws, None) is None
         for name, expected in losses.items():
-            ours = [loss[index].item() for loss in stack._losses[name]]
+            ours = [loss[index].item() for loss in stack.losses[name]]
             assert ours == pytest.approx(expected, rel=1e-5)
         for mine, stacked in zip(plain[index], networks, strict=True):
             if mine:
@@ -150,4 +150,4 @@ def test_a_step_stays_on_its_device(kind):
     """On `meta`, a stray CPU tensor or a read of any value raises."""
     stack = kind(replicas(), JointSettings(k=2, withheld=0.1))
     run_stack(stack, "meta")
-    assert {loss.device.type for kept in stack._losses.values() for loss in kept} == {"meta"}
+    assert {loss.device.type for kept in stack.losses.values() for loss in kept} == {"meta"}
