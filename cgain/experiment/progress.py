@@ -2,12 +2,16 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 from pathlib import Path
+
+from cgain.experiment.pace import Pace
 
 FOLDER = ".progress"  # a file for each key, so a sweep also sees a job that another is running
 INTERVAL = 0.5
+LEAST_LINE_SECONDS = 15
 
 
 class Reporter:
@@ -40,7 +44,8 @@ def forget(out: Path, keys: Iterable[str]) -> None:
 def displayed(
     out: Path, efforts: dict[str, float], on_finish: Callable[[], None]
 ) -> Iterator[None]:
-    """A bar on a terminal; elsewhere, a line whenever a job ends. `efforts` is by key."""
+    """A bar on a terminal; elsewhere, a line as soon as the time left is known, whenever a job
+    ends, and now and then between. `efforts` is by key."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
@@ -58,25 +63,26 @@ def displayed(
         disable=not console.is_interactive,
     )
     task = bar.add_task(f"0/{len(efforts)} jobs", total=1, left="starting")
-    shares = dict.fromkeys(efforts, 0.0)
+    shares: dict[str, float] = {}  # of the jobs that have begun
     stop = threading.Event()
 
     def poll() -> None:
-        ended = 0
-        started = time.monotonic()
+        pace, ended, line_due = Pace(efforts), 0, 0.0
         while not stop.wait(INTERVAL):
-            _read_shares(out, shares)
-            done = sum(efforts[key] * shares[key] for key in efforts) / sum(efforts.values())
-            if not done:  # loading libraries or waiting in a queue says nothing of the pace
-                started = time.monotonic()
-            left = _time_left(time.monotonic() - started, done)
+            _read_shares(out, efforts, shares)
+            pace.note(shares, now := time.monotonic())
+            seconds = pace.seconds_left(now)
+            left = _time_left(seconds) if shares else "starting"
+            done = sum(efforts[key] * shares[key] for key in shares) / sum(efforts.values())
             ended, before = sum(share == 1 for share in shares.values()), ended
             count = f"{ended}/{len(efforts)} jobs"
             bar.update(task, completed=done, description=count, left=left, refresh=True)
             if ended > before:
                 on_finish()
-                if bar.disable and ended < len(efforts):
-                    console.print(f"{count}, {left}", highlight=False)
+            is_due = ended > before or (seconds is not None and now >= line_due)
+            if bar.disable and is_due and ended < len(efforts):
+                console.print(f"{count}, {left}", highlight=False)
+                line_due = 0 if seconds is None else now + max(seconds / 4, LEAST_LINE_SECONDS)
 
     thread = threading.Thread(target=poll, daemon=True)
     thread.start()
@@ -91,18 +97,14 @@ def displayed(
             bar.stop()
 
 
-def _read_shares(out: Path, shares: dict[str, float]) -> None:
+def _read_shares(out: Path, keys: Container[str], shares: dict[str, float]) -> None:
     for path in (out / FOLDER).glob("*"):
-        if shares.get(path.name, 1) < 1:
+        if path.name in keys and shares.get(path.name, 0) < 1:
             with suppress(OSError, ValueError):  # caught while being written or removed
                 shares[path.name] = float(path.read_text())
 
 
-def _time_left(elapsed: float, done: float) -> str:
-    if not done:
-        return "starting"
-    if done < 0.02 and elapsed < 30:
+def _time_left(seconds: float | None) -> str:
+    if seconds is None:
         return "estimating the time left"
-    minutes, seconds = divmod(round(elapsed * (1 - done) / done), 60)
-    hours, minutes = divmod(minutes, 60)
-    return f"about {hours}:{minutes:02}:{seconds:02} left"
+    return f"about {timedelta(seconds=max(round(seconds), 1))} left"

@@ -81,6 +81,7 @@ class Worker:
         done = seeds_done(job, earlier)
         if done >= job.seeds:  # another sweep has finished it meanwhile
             return
+        reporter.report(0)
         use_one_thread()
         from threadpoolctl import threadpool_limits
 
