@@ -21,6 +21,7 @@ missing:
 
 split:
   folds: 5  # 1 is a single 80/10/10 split
+  tested: 0  # how many of the folds are run; 0 is all, and null suits the table's size
   seed: 0
   min_importance: 0.0  # keep features whose forest importance is above this; the paper used 0.02
   inner_folds: 0  # with 2 or more, every method learns from all rows and is calibrated out of fold

@@ -99,6 +99,8 @@ def run_sweep(
     # The command is shown in the report, which holds no identifiers.
     command = shlex.join(["cgain", *(w for w in sys.argv[1:] if "keep_patients=" not in w)])
     sweep = plan_sweep(request.jobs, out, command, read or load_cohort, introduce or _introduce)
+    for note in sweep.notes:
+        _say(note)
     if damaged := sum(sweep.store.is_damaged(plan.key) for _, plan in sweep.pending):
         _say(f"{damaged} stored run(s) are damaged, and will be trained again.")
     _say(f"{len(sweep.keys) - len(sweep.pending)} of {len(sweep.keys)} jobs are already done.")

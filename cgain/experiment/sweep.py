@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
 from cgain.data.cohort import Cohort
+from cgain.data.splitting.sizing import sized, why_fewer
 from cgain.errors import InputError
 from cgain.experiment.job import Job
 from cgain.experiment.migration import adopt_old_runs
@@ -24,6 +25,7 @@ class Sweep:
     keys: set[str]
     pending: list[tuple[Job, RunPlan]]  # the longest first, so that no worker idles at the end
     most_cells: int
+    notes: list[str]  # on how the work was sized to the data
 
     def run(self, launch: Launch) -> list[Failure]:
         outcomes = []
@@ -78,23 +80,26 @@ def plan_sweep(
     store = Store(out)
     keys, checked = set(), set()
     pending: dict[str, tuple[Job, RunPlan]] = {}
-    most_cells = 0
+    most_cells, notes = 0, []
     in_order = sorted(jobs, key=lambda job: (repr(job.data), job.seeds))
     for data, its_jobs in groupby(in_order, lambda job: job.data):
         cohort, data_hash = cohort_for(data, read)
         introduce(cohort)
         adopt_old_runs(store, cohort, data_hash)
         for job in its_jobs:
+            if (split := sized(cohort, job.split)).tested and not job.split.tested:
+                notes.append(why_fewer(split))
+            job = replace(job, split=split)
             plan = job.plan(cohort, data_hash, command)
             keys.add(plan.key)
             if seeds_done(job, store.find(plan.key)) < job.seeds:
                 pending[plan.key] = job, plan
-                most_cells = max(most_cells, cohort.values.size * job.split.folds)
+                most_cells = max(most_cells, cohort.values.size * (split.tested or split.folds))
                 if (rows := (data_hash, job.protocol, repr(job.split))) not in checked:
                     checked.add(rows)
                     _check(job, cohort)
     longest_first = sorted(pending.values(), key=lambda pair: -pair[0].method.effort)
-    return Sweep(store, keys, longest_first, most_cells)
+    return Sweep(store, keys, longest_first, most_cells, list(dict.fromkeys(notes)))
 
 
 def _check(job: Job, cohort: Cohort) -> None:

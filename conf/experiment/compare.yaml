@@ -4,6 +4,7 @@ defaults:
   - override /data: table
 seeds: 1  # each method is already an ensemble
 split:
+  tested: null  # a large table needs fewer than all its folds
   inner_folds: 3
 out: outputs/compare
 hydra:

@@ -43,7 +43,8 @@ def run(arguments: argparse.Namespace) -> int:
     from cgain.config.compose import compose_sweep
     from cgain.data.sources.table import read_table_cohort
 
-    overrides = ["experiment=compare", *arguments.overrides]
+    every_fold = ["split.tested=0"] if _names(arguments.overrides, "split.folds") else []
+    overrides = ["experiment=compare", *every_fold, *arguments.overrides]
     request = compose_sweep(overrides, True, arguments.config_dir, data_settings(arguments))
     outcome = run_sweep(
         replace(request, out=arguments.out),
@@ -58,6 +59,10 @@ def run(arguments: argparse.Namespace) -> int:
             sep="\n",
         )
     return outcome.status
+
+
+def _names(overrides: list[str], key: str) -> bool:
+    return any(word.lstrip("+").startswith(f"{key}=") for word in overrides)
 
 
 def _advice(outcome: "SweepResult", overrides: list[str], config_dir: Path | None) -> list[str]:
@@ -81,7 +86,7 @@ def _advice(outcome: "SweepResult", overrides: list[str], config_dir: Path | Non
     job = jobs[best[0]]
     words = [*_fit_words(job.data), *own, "--model", best[0], "--out", "model.cgain"]
     for name, value in job.method_settings.items():
-        if any(word.lstrip("+").startswith(f"model.{name}=") for word in overrides):
+        if _names(overrides, f"model.{name}"):
             words.append(f"model.{name}={json.dumps(value, separators=(',', ':'))}")
     if job.split.inner_folds and not job.method.cross_fits:  # the model that was scored
         words.append(f"split.inner_folds={job.split.inner_folds}")

@@ -54,6 +54,8 @@ def name_of(cohort: Cohort) -> str:
 def _check_external(cohort: Cohort, protocol: str, split: SplitSettings) -> None:
     if cohort.site and cohort.time:
         raise InputError("a table is split by site or by time, not by both. Leave one out.")
+    if split.tested:
+        raise InputError("split.tested is for random folds, not sites or times. Leave it out.")
     if blends_first(cohort, protocol):
         raise InputError("protocol=paper blends patients of all sites. Use native or knn_smote.")
     outcome, column = cohort.outcome, cohort.site or cohort.time

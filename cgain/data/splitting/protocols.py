@@ -75,8 +75,9 @@ def split_settings(cohort: Cohort, protocol: str, split: SplitSettings) -> dict[
     settings = asdict(split)
     if not blends_first(cohort, protocol):
         del settings["septic"]
-    if not split.inner_folds:
-        del settings["inner_folds"]
+    for name in ("inner_folds", "tested"):
+        if not settings[name]:
+            del settings[name]
     by = {"site": cohort.site, "time": cohort.time}
     return settings | {role: column.name for role, column in by.items() if column}
 

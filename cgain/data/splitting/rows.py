@@ -22,7 +22,7 @@ def outer_split(
     if split.folds == 1:
         return [hold_out(outcome, patients, 0.1, split.seed)]
     fold_of = assign_folds(outcome, patients, split.folds, split.seed)
-    tests = (fold_of == fold for fold in range(split.folds))
+    tests = (fold_of == fold for fold in range(split.tested or split.folds))
     return [(np.flatnonzero(~test), np.flatnonzero(test)) for test in tests]
 
 
