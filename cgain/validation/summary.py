@@ -4,13 +4,14 @@ import math
 
 from cgain.report.statistics.groups import Group
 from cgain.report.statistics.measures import rarer_outcome
-from cgain.report.statistics.pooling import pool
 from cgain.report.wording.findings import (
     benefit_sentence,
     calibration_sentence,
+    groups_differ,
     in_words,
     miscalibration,
     score_sentence,
+    with_enough_events,
 )
 from cgain.report.wording.measures import MEASURES
 from cgain.report.wording.phrases import listed
@@ -83,14 +84,11 @@ def _subgroups(name: str, parts: list[Part]) -> str:
     if len(parts) < 2:
         return f'"{name}" does not divide these patients into groups that are large enough to show.'
     aspects = {"auroc": "the AUROC", "observed_over_expected": "observed over expected"}
-    pooled = {m: pool(m, [part.group.measures[m] for part in parts]) for m in aspects}
-    if not any(pooled.values()):
+    groups = with_enough_events([part.group for part in parts])
+    differ = {metric: groups_differ(metric, groups) for metric in aspects}
+    if all(each is None for each in differ.values()):
         return f'The groups of "{name}" have too few events to be compared.'
-    differing = [
-        aspects[metric] + _extremes(metric, [part.group for part in parts])
-        for metric, each in pooled.items()
-        if each and each.differ
-    ]
+    differing = [aspects[m] + _extremes(m, groups) for m in aspects if differ[m]]
     if differing:
         return f'The groups of "{name}" differ by more than chance in {" and in ".join(differing)}.'
     return f'The groups of "{name}" do not clearly differ in {" or in ".join(aspects.values())}.'

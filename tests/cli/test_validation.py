@@ -222,3 +222,14 @@ def test_the_guide():
     assert risk == pytest.approx(names["adapted"].predict_proba(names["X"]))
     assert risk[:, 1].mean() == pytest.approx(names["y"].mean())
     assert "Simulated data" in Path("validation/report.html").read_text("utf-8")
+
+
+def test_a_group_with_a_handful_of_events_is_not_said_to_differ(model):
+    patients = cohort(11, 700)
+    risk, died = risks(model, patients), (patients["status"] == "died").to_numpy()
+    # The highest risks among those who lived, and the lowest among those who died: an AUROC near 0.
+    order = np.argsort(risk)
+    odd = np.r_[order[died[order]][:8], order[~died[order]][-30:], order[died[order]][-1]]
+    ward = pd.Series(np.where(np.isin(np.arange(700), odd), "small", "large"), name="ward")
+    findings = " ".join(validate(model, patients, by=ward).findings)
+    assert 'The groups of "ward" have too few events to be compared.' in findings

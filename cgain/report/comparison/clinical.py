@@ -8,7 +8,13 @@ from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.statistics.measures import interval_of, rarer_outcome
 from cgain.report.statistics.sample_size import development_needs
 from cgain.report.statistics.thresholds import at_threshold, default_thresholds
-from cgain.report.wording.clinical_tables import INTERVALS, cell, sample_size_table, threshold_table
+from cgain.report.wording.clinical_tables import (
+    INTERVALS,
+    cell,
+    sample_size_table,
+    threshold_table,
+    withheld_note,
+)
 from cgain.report.wording.findings import benefit_sentence, calibration_sentence
 from cgain.report.wording.phrases import percent
 from cgain.tables.wording import counted
@@ -52,8 +58,7 @@ def threshold_tables(evidence: Evidence) -> list[TextTable]:
         ]
         columns = headings("Method") + headings(*map(percent, found), group="Threshold")
         notes = [INTERVALS]
-        if any("†" in text for row in rows for text in row.cells):
-            notes.append("† The exact value would give away a small count.")
+        notes += withheld_note(m["net_benefit"] for own in found.values() for m in own.values())
         title = f"net benefit per 100 patients{hiding}"
         tables.append(TextTable("net-benefit", title, columns, rows, notes))
     return [study.table(table, study.parts[-1]) for table in tables]

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from cgain.data.summary.bins import MIN_SAMPLE
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.figures.style import study_picture
 from cgain.report.comparison.study import Arm, Study
@@ -22,7 +21,7 @@ from cgain.report.wording.clinical_tables import (
     score_table,
     spread_cell,
 )
-from cgain.report.wording.findings import in_words, score_sentence
+from cgain.report.wording.findings import groups_differ, in_words, score_sentence
 from cgain.report.wording.measures import MEASURES
 from cgain.schema import OTHER
 from cgain.store.run import Predictions
@@ -128,10 +127,9 @@ def _range(groups: list[Group], metric: str = "auroc") -> str:
 
 
 def _differ(groups: list[Group]) -> str:
-    judged = [g.measures["auroc"] for g in groups if min(g.events, g.rows - g.events) >= MIN_SAMPLE]
-    if not (pooled := pool("auroc", judged)):  # a handful of events gives too small an error
+    if (differ := groups_differ("auroc", groups)) is None:
         return "there are too few events to say whether that is chance"
-    return f"the groups differ by {'more' if pooled.differ else 'no more'} than chance explains"
+    return f"the groups differ by {'more' if differ else 'no more'} than chance explains"
 
 
 def _site_sentences(leader: Arm, groups: list[Group], pooled: Measures) -> list[str]:

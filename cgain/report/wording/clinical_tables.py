@@ -1,7 +1,7 @@
 """The tables of thresholds, scores, groups and sample size, for every page."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.statistics.existing import Paired, Score
@@ -34,6 +34,12 @@ def cell(metric: str, estimate: Interval | None) -> str:
     return measure.with_interval(estimate.value, (estimate.low, estimate.high))
 
 
+def withheld_note(estimates: Iterable[Interval]) -> list[str]:
+    """The note that explains `cell`'s tilde, if any of these gets one."""
+    note = "~ The exact value would give away a count of 1 to 4 patients."
+    return [note] if any(isinstance(each, Bounded) for each in estimates) else []
+
+
 def threshold_table(found: Mapping[float, Mapping[str, Measures]], stub: str = "") -> TextTable:
     """From `at_threshold`, by threshold and then by label. With no `stub`, there is one."""
     shown = [*SHARES] if stub else [*SHARES, "net_benefit"]  # the page has no room for both
@@ -51,8 +57,7 @@ def threshold_table(found: Mapping[float, Mapping[str, Measures]], stub: str = "
     notes = [f"An alert is a risk at or above the threshold. {INTERVALS}"]
     if not stub:
         notes.append("Net benefit is true alerts less false ones weighted by the threshold's odds.")
-    if any(isinstance(m["alerts"], Bounded) for each in found.values() for m in each.values()):
-        notes.append("~ The exact value would give away a count of 1 to 4 patients.")
+    notes += withheld_note(m["alerts"] for each in found.values() for m in each.values())
     stubs = ["Threshold", stub] if stub else ["Threshold"]
     columns = headings(*stubs, *(MEASURES[metric].heading for metric in shown))
     return TextTable("thresholds", "Alerts at each threshold", columns, rows, notes, len(stubs))

@@ -1,9 +1,13 @@
-"""Calibration, net benefit and the comparison with a score, each in a sentence or two."""
+"""What the measures show, in words that the comparison and the validation share."""
 
 import math
+from collections.abc import Sequence
 
+from cgain.data.summary.bins import MIN_SAMPLE
 from cgain.report.statistics.existing import Paired, Score
+from cgain.report.statistics.groups import Group
 from cgain.report.statistics.measures import Interval, Measures
+from cgain.report.statistics.pooling import pool
 from cgain.report.statistics.thresholds import useful_thresholds
 from cgain.report.wording.measures import MEASURES
 from cgain.report.wording.phrases import listed
@@ -81,3 +85,17 @@ def score_sentence(paired: Paired, score: Score, model: str = "The model") -> st
     if not score.known.all():
         text += f" That is for the {paired.rows:,} rows of {len(score.known):,} with the score."
     return text
+
+
+def groups_differ(metric: str, groups: Sequence[Group]) -> bool | None:
+    """Whether by more than chance; None unless two groups have enough events to tell.
+
+    A handful of events gives too small an error, so such a group takes no part.
+    """
+    pooled = pool(metric, [group.measures[metric] for group in with_enough_events(groups)])
+    return pooled.differ if pooled else None
+
+
+def with_enough_events(groups: Sequence[Group]) -> list[Group]:
+    """The groups that `groups_differ` compares."""
+    return [each for each in groups if min(each.events, each.rows - each.events) >= MIN_SAMPLE]

@@ -9,6 +9,8 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from cgain.report.comparison.build import build_report
+from cgain.report.comparison.clinical import threshold_tables
+from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.figures import densities
 from cgain.report.comparison.sorting import sort_into_studies
 from cgain.schema import Column
@@ -136,3 +138,11 @@ def test_a_figure_names_only_the_tables_levels_and_long_names_cost_it_no_height(
         assert "Rare" not in text
         heights.append(axes.get_window_extent().height)
     assert heights[1] > 0.95 * heights[0]
+
+
+def test_a_withheld_net_benefit_is_explained():
+    runs = [make_run(model, rows=40, seeds=1) for model in ("boosting", "logistic")]
+    [study] = sort_into_studies(Contents(runs, []))
+    benefits = threshold_tables(Evidence(study))[-1]
+    assert any(cell.startswith("~") for row in benefits.rows for cell in row.cells)
+    assert any(note.startswith("~") for note in benefits.notes)
