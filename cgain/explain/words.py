@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from cgain.explain.explanation import Explanation
-from cgain.report.wording.phrases import listed
+from cgain.report.wording.phrases import joined
 from cgain.saved.model import SavedModel
 from cgain.schema import Values
 
@@ -69,7 +69,7 @@ def reasons(found: Explanation, row: int) -> str:
             fact = f"{name} having been measured"
         side = sides.setdefault("Raised" if change > 0 else "Lowered", [])
         side.append(f"{fact} ({points(change, '+')} points)")
-    sentences = (f"{verb} by {listed(facts)}." for verb, facts in sides.items())
+    sentences = (f"{verb} by {joined(facts)}." for verb, facts in sides.items())
     return " ".join(sentences) or "Nothing moves the risk from the baseline."
 
 

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 
-from cgain.methods.registry import METHODS
 from cgain.report.rendering.canvas import canvas, legend_entry, line_style, short, to_picture
-from cgain.report.rendering.clinical import draw_calibration, draw_decision, draw_risks, forest
+from cgain.report.rendering.clinical import (
+    FOREST,
+    draw_calibration,
+    draw_decision,
+    draw_risks,
+    forest,
+)
 from cgain.report.rendering.page import Chapter, Item, Page, Paragraph, Picture
 from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.statistics.existing import Score, matching_cut_off
@@ -15,10 +19,9 @@ from cgain.report.statistics.smooth import SmoothCurve, smooth_calibration
 from cgain.report.statistics.thresholds import at_threshold
 from cgain.report.wording import clinical_tables as tables
 from cgain.report.wording.measures import MEASURES
+from cgain.report.wording.model import about_model
 from cgain.report.wording.phrases import number
-from cgain.saved.model import SavedModel
 from cgain.store.run import Predictions
-from cgain.tables.wording import counted
 from cgain.validation import summary
 from cgain.validation.assessment import Assessment, Part
 from cgain.validation.shift import shift_table
@@ -29,10 +32,6 @@ CURVES = (
     "the risks are right. Below it, how the model's risks are spread in each outcome; the "
     "last bar takes any higher ones. Right, alerts help at thresholds where their net benefit is "
     "above treating everyone and no one."
-)
-FOREST = (
-    "Lines are 95% intervals, and the dotted line is the value for all patients. In brackets, "
-    "each group's events and rows."
 )
 STATISTICS = (
     "Intervals hold the model fixed, and take a patient's rows as one unit. Those of the measures "
@@ -68,15 +67,10 @@ def validation_page(found: Assessment) -> Page:
             shift_table(found.shifts, sample),
         ],
         "Methods": [
-            Paragraph(_about(sample.saved), "Model"),
+            about_model(sample.saved),
             Paragraph(STATISTICS, "Statistics"),
         ],
     }
-    for items in sections.values():
-        items[:] = [
-            replace(item, simulated=sample.simulated) if isinstance(item, TextTable) else item
-            for item in items
-        ]
     headline, paragraphs = summary.headline(found), summary.paragraphs(found)
     chapter = Chapter(Path(sample.source).name, headline, paragraphs, sections, sample.simulated)
     footer = "The measures are also in metrics.csv."
@@ -173,15 +167,3 @@ def _steps_table(found: Assessment) -> TextTable:
     sample = found.sample
     rows = [Row([step, f"{count:,}"]) for step, count in sample.steps]
     return TextTable("rows", "The rows used", headings("Step", "Rows"), rows, list(sample.notes))
-
-
-def _about(saved: SavedModel) -> str:
-    text = f"{METHODS[saved.method].label}, with {counted(len(saved.schema), 'feature')}"
-    if saved.profile.rows:
-        text += f", trained on {saved.profile.rows:,} rows"
-    for line in saved.recalibrations:
-        text += (
-            f"; recalibrated on {line.rows:,} rows, by an intercept of "
-            f"{number(line.intercept, 2)} and a slope of {number(line.slope, 2)}"
-        )
-    return f"{text}. This page is by cgain {version('cgain')}."

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from cgain.report.rendering.table import Row, TextTable, headings
-from cgain.report.wording.phrases import listed, number
+from cgain.report.wording.phrases import number
 from cgain.saved.profile import ColumnProfile, profile_column
 from cgain.schema import MIN_CELL, Column, Values
+from cgain.tables.wording import listed
 from cgain.validation.sample import Sample
 
 MARKED = 0.3  # a standardised difference that is worth naming
-MOST_ROWS, MOST_NAMED = 60, 5
+MOST_ROWS = 60
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,7 @@ def shift_sentences(shifts: list[Shift], sample: Sample) -> str:
     def marked(differences: list[tuple[str, float, int]]) -> str:
         # Each must also be three standard errors, or small samples would always differ.
         sizes = {n: abs(d) for n, d, count in differences if abs(d) > max(MARKED, 3 / count**0.5)}
-        names = [f'"{name}"' for name in sorted(sizes, key=sizes.__getitem__, reverse=True)]
-        rest = [f"{len(names) - MOST_NAMED} more"] if len(names) > MOST_NAMED else []
-        return listed(names[:MOST_NAMED] + rest)
+        return listed(sorted(sizes, key=sizes.__getitem__, reverse=True))
 
     values = marked([(s.name, s.difference, s.known) for s in shifts if s.known])
     gaps = marked([(s.name, s.gap_difference, rows) for s in shifts])

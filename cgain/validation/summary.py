@@ -14,7 +14,7 @@ from cgain.report.wording.findings import (
     with_enough_events,
 )
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import listed
+from cgain.report.wording.phrases import joined
 from cgain.tables.wording import counted
 from cgain.validation.assessment import Assessment, Part
 from cgain.validation.shift import shift_sentences
@@ -39,7 +39,7 @@ def headline(found: Assessment) -> str:
     elif auroc.low <= 0.5:
         verdict = f"The model does not clearly beat chance on these patients, with {ranks}"
     elif faults := miscalibration(measures):
-        verdict += f", and its risks are {listed(faults)}"
+        verdict += f", and its risks are {joined(faults)}"
     if rarer_outcome(found.sample.predictions) < ENOUGH_EVENTS:
         return f"There are too few events for a firm judgement. {verdict}."
     return f"{verdict}."

@@ -1,8 +1,5 @@
 """The page on the model as a whole. It shows only means over many patients."""
 
-from dataclasses import replace
-from importlib.metadata import version
-
 import numpy as np
 
 from cgain.explain import words
@@ -14,7 +11,8 @@ from cgain.explain.shapley import MOST_EXACT
 from cgain.methods.registry import METHODS
 from cgain.report.rendering.page import Chapter, Item, Page, Paragraph
 from cgain.report.rendering.table import Row, TextTable, headings
-from cgain.report.wording.phrases import listed
+from cgain.report.wording.model import about_model
+from cgain.report.wording.phrases import joined
 from cgain.saved.draws import generator_of
 from cgain.schema import MIN_CELL, Values
 from cgain.tables.wording import counted
@@ -45,7 +43,7 @@ def model_page(found: Explanation, patients: int, source: str) -> Page:
     saved, simulated = found.saved, found.saved.profile.simulated
     distinct = len({row.tobytes() for row in found.values[:10_000]})
     opening = [f"It is shown on the {counted(len(found.values), 'row')} of {source}."]
-    sections: dict[str, list[Item]] = {}
+    sections: dict[str, list[Item | None]] = {}
     headline = f"Showing the model as a whole takes at least {FEWEST_PATIENTS} patients."
     if few := min(patients, distinct) < FEWEST_PATIENTS:
         opening = ["The file has too few patients to show the model on without exposing them."]
@@ -79,7 +77,7 @@ def _on_simulated_patients(found: Explanation) -> Explanation:
     return explain_rows(saved, np.where(gaps, np.nan, values), gaps, found.orders, found.level)
 
 
-def _overview(found: Explanation, simulated: bool) -> tuple[str, dict[str, list[Item]]]:
+def _overview(found: Explanation, simulated: bool) -> tuple[str, dict[str, list[Item | None]]]:
     saved, gaps, used = found.saved, np.isnan(found.values), used_columns(found.saved)
     parts = np.stack([~gaps, gaps], 2)
     sizes = np.einsum("rc,rcp->cp", np.abs(found.contributions), parts) / len(gaps)
@@ -87,16 +85,16 @@ def _overview(found: Explanation, simulated: bool) -> tuple[str, dict[str, list[
     order = used[np.argsort(-np.nansum(sizes[used], 1), kind="stable")]
     names = [saved.schema[column].name for column in order]
     curves = [curve(saved, found.values, column) for column in order[:CURVES]]
-    sections: dict[str, list[Item]] = {
+    sections: dict[str, list[Item | None]] = {
         "What the risk rests on": [
             importance_figure(names[:BARS], sizes[order[:BARS]], simulated),
             Paragraph(GAPS if (found.contributions * gaps).any() else NO_GAPS, "Gaps"),
         ],
         "How the risk runs": [curves_figure(saved, curves, simulated)],
-        "Tests": [replace(table, simulated=simulated) for table in _tests_table(found)],
-        "All features": [replace(_importance_table(names, sizes[order]), simulated=simulated)],
+        "Tests": [_tests_table(found)],
+        "All features": [_importance_table(names, sizes[order])],
     }
-    return f"The risk rests most on {listed(names[:3])}.", sections
+    return f"The risk rests most on {joined(names[:3])}.", sections
 
 
 def _importance_table(names: list[str], sizes: Values) -> TextTable:
@@ -114,7 +112,7 @@ def _importance_table(names: list[str], sizes: Values) -> TextTable:
     return TextTable("importance", title, columns, rows, notes)
 
 
-def _tests_table(found: Explanation) -> list[TextTable]:
+def _tests_table(found: Explanation) -> TextTable | None:
     lacking = (~np.isnan(found.worths)).sum(0)
     first = np.bincount(found.next_tests + 1, minlength=len(found.orders) + 1)[1:]
     means, rows = np.nansum(found.worths, 0) / np.maximum(lacking, 1), []
@@ -128,7 +126,7 @@ def _tests_table(found: Explanation) -> list[TextTable]:
     if found.has_costs:
         columns += headings("Cost")
     title = "The tests that most often come first"
-    return [TextTable("tests", title, columns, rows[:BARS], [WORTH, FEW])] if rows else []
+    return TextTable("tests", title, columns, rows[:BARS], [WORTH, FEW]) if rows else None
 
 
 def _ranges_text(found: Explanation) -> str:
@@ -144,16 +142,13 @@ def _ranges_text(found: Explanation) -> str:
     return f"{text} {words.NOT_CONFIDENCE}"
 
 
-def _methods(found: Explanation) -> list[Item]:
+def _methods(found: Explanation) -> list[Item | None]:
     saved = found.saved
-    about = f"{METHODS[saved.method].label}, with {counted(len(saved.schema), 'feature')}"
-    if saved.profile.rows:
-        about += f", trained on {saved.profile.rows:,} rows"
     accuracy = "They are estimated from a fixed sample of those orders, so small ones are rough."
     if len(used_columns(saved)) <= MOST_EXACT:
         accuracy = "They are exact."
     return [
-        Paragraph(f"{about}. This page is by cgain {version('cgain')}.", "Model"),
+        about_model(saved),
         Paragraph(
             f"{CONTRIBUTIONS} {accuracy} With the baseline, they add up to the patient's risk.",
             "Contributions",

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 from importlib.metadata import version
+from typing import Any
 
 import numpy as np
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from cgain.explain import words
 from cgain.explain.explanation import Explanation
 from cgain.methods.registry import METHODS
 from cgain.report.rendering.canvas import short
+from cgain.report.rendering.page import template
 from cgain.schema import Flags
 from cgain.tables.wording import counted
 
@@ -28,13 +29,9 @@ class Line:
 
 def sheet_html(found: Explanation, row: int, title: str, source: str, caution: str) -> str:
     """A self-contained page for one row of `found`."""
-    loaders = [PackageLoader(name) for name in ("cgain.explain.pages", "cgain.report.rendering")]
-    environment = Environment(
-        loader=ChoiceLoader(loaders), autoescape=True, undefined=StrictUndefined
-    )
-    environment.filters.update(risk=words.risk_text, points=words.points, short=short)
+    filters: dict[str, Any] = {"risk": words.risk_text, "points": words.points, "short": short}
     saved, gaps = found.saved, np.isnan(found.values[row])
-    return environment.get_template("sheet.html.j2").render(
+    return template("cgain.explain.pages", "sheet.html.j2", filters).render(
         title=title,
         source=source,
         caution=short(caution, LONGEST_CAUTION),

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from cgain.report.comparison.evidence import Evidence, Lead, Ranking
 from cgain.report.comparison.study import Study
 from cgain.report.statistics.bootstrap import Estimate
+from cgain.report.statistics.measures import Interval
+from cgain.report.wording.findings import in_words
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import listed, percent
+from cgain.report.wording.phrases import joined, percent
 
 _points = MEASURES["auroc"].write
 
@@ -31,6 +33,7 @@ class Verdict:
 
 
 def verdict(evidence: Evidence) -> Verdict:
+    """The ranking by AUROC, and whether its leader stands out from the rest and from chance."""
     ranking, real = evidence.main, evidence.beats_chance
     headline = _headline(ranking) if real else "No method clearly did better than chance"
     if "unseen" in evidence.study.parts:
@@ -103,7 +106,7 @@ def _finding(ranking: Ranking) -> str:
     standings: dict[str, list[str]] = {}
     for lead in ranking.leads:
         standings.setdefault(_standing(lead), []).append(lead.over.label)
-    sentences += [f"Its lead over {listed(arms)} {how}." for how, arms in standings.items()]
+    sentences += [f"Its lead over {joined(arms)} {how}." for how, arms in standings.items()]
     if any(lead.beyond_patients and lead.beyond_seeds is None for lead in ranking.leads):
         sentences.append("With one seed, retraining was not tested: seeds=3 does that.")
     return " ".join(filter(None, sentences))
@@ -153,5 +156,4 @@ def _leak(evidence: Evidence, unseen: Ranking) -> str:
 
 
 def _with_interval(estimate: Estimate | Lead, unit: str = "%") -> str:
-    low, high = map(_points, estimate.interval)
-    return f"{_points(estimate.value)}{unit} (95% interval {low} to {high})"
+    return in_words("auroc", Interval(estimate.value, *estimate.interval), unit)

@@ -3,11 +3,12 @@
 from cgain.report.comparison.evidence import Ranking
 from cgain.report.comparison.study import Study
 from cgain.report.comparison.tables.columns import suspected
-from cgain.report.wording.phrases import SIMULATED, listed, percent
-from cgain.tables.wording import counted
+from cgain.report.wording.phrases import SIMULATED, joined, percent
+from cgain.tables.wording import counted, listed
 
 
 def population(study: Study) -> str:
+    """How many patients, events and predictors there were."""
     cohort, events = study.cohort, study.cohort["described"][2]
     return (
         f"Of {counted(cohort['patients'], 'patient')}, {events:,} "
@@ -17,20 +18,22 @@ def population(study: Study) -> str:
 
 
 def warnings(study: Study) -> str:
+    """What to read first: simulated or superseded data, and suspected leaks."""
     sentences = [f"{SIMULATED} Nothing here is clinical evidence."] if study.simulated else []
     if study.superseded:
         sentences.append("These runs are on earlier data, or an earlier reading of its columns.")
-    if suspects := [f'"{name}"' for name in suspected(study)]:
+    if suspects := suspected(study):
         sentences.append(
-            f"These scores may rest on a leak: {listed(suspects)} seemed to come from after the "
-            "outcome, and stayed in."
+            f"These scores may rest on a leak: {listed(suspects, len(suspects))} seemed to come "
+            "from after the outcome, and stayed in."
         )
     return " ".join(sentences)
 
 
 def caveats(study: Study, ranking: Ranking) -> str:
+    """What to read last: the strongest predictors, and whatever the answer leaves out."""
     sentences = []
-    if strongest := [f'"{name}"' for name in study.cohort.get("strongest", {})][:3]:
+    if strongest := list(study.cohort.get("strongest", {}))[:3]:
         sentences.append(
             f"The strongest predictors alone: {listed(strongest)}. No check finds every leak, so "
             "be sure that each is known when the prediction would be made."
@@ -38,9 +41,9 @@ def caveats(study: Study, ranking: Ranking) -> str:
     if study.unfinished:
         sentences.append(f"{counted(len(study.unfinished), 'run')} did not finish.")
     if absent := [arm.label for arm in study.arms if arm not in ranking.estimates]:
-        sentences.append(f"The answer leaves out {listed(absent)}.")
+        sentences.append(f"The answer leaves out {joined(absent)}.")
     if skipped := [percent(rate) for rate in study.rates if rate and rate not in ranking.rates]:
         sentences.append(
-            f"The answer leaves out {listed(skipped)} hidden, which some methods lack."
+            f"The answer leaves out {joined(skipped)} hidden, which some methods lack."
         )
     return " ".join(sentences)

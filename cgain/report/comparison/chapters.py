@@ -4,18 +4,21 @@ from collections.abc import Sequence
 
 from cgain.report.comparison.answer import discrimination, verdict
 from cgain.report.comparison.caveats import caveats, population, warnings
-from cgain.report.comparison.clinical import sample_size, threshold_tables, usefulness
+from cgain.report.comparison.clinical import threshold_tables, usefulness
 from cgain.report.comparison.evidence import Evidence
+from cgain.report.comparison.existing import against_existing
 from cgain.report.comparison.figures.blending import blending_figure
 from cgain.report.comparison.figures.clinical import curves_figure
-from cgain.report.comparison.figures.densities import densities_figure, error_figure
+from cgain.report.comparison.figures.densities import densities_figure
+from cgain.report.comparison.figures.errors import error_figure
+from cgain.report.comparison.figures.gains import gains_figure
 from cgain.report.comparison.figures.gaps import gaps_figure
 from cgain.report.comparison.figures.leak import leak_figure
-from cgain.report.comparison.figures.scores import gains_figure, scores_figure
-from cgain.report.comparison.gains import gains_table
-from cgain.report.comparison.groups import against_existing, by_site, by_subgroup
-from cgain.report.comparison.imputations import error_table, summaries
+from cgain.report.comparison.figures.scores import scores_figure
+from cgain.report.comparison.groups import by_site, by_subgroup
+from cgain.report.comparison.imputations import summaries
 from cgain.report.comparison.methods_text import commands, methods_paragraphs
+from cgain.report.comparison.sample_size import sample_size
 from cgain.report.comparison.study import Study
 from cgain.report.comparison.tables import intervals
 from cgain.report.comparison.tables.cohort import characteristics_table, selection_table
@@ -25,6 +28,8 @@ from cgain.report.comparison.tables.columns import (
     strongest_table,
     vouched_table,
 )
+from cgain.report.comparison.tables.errors import error_table
+from cgain.report.comparison.tables.gains import gains_table
 from cgain.report.comparison.tables.headline import score_tables
 from cgain.report.comparison.tables.readings import readings_tables
 from cgain.report.comparison.tables.settings import settings_table
@@ -32,6 +37,7 @@ from cgain.report.rendering.page import Chapter, Command, Item, Paragraph
 
 
 def empty_chapter(study: Study) -> Chapter:
+    """For a study with no finished run: only the commands that would repeat it."""
     sections = {"Methods": _repeat(study)}
     return Chapter(study.title, "No run has finished.", [], sections, study.simulated)
 
@@ -101,7 +107,7 @@ def _repeat(study: Study) -> list[Item | None]:
 
 def _patients(study: Study, earlier: Sequence[Study]) -> dict[str, list[Item | None]]:
     for other in earlier:
-        if other.runs and other.settings["data_hash"] == study.settings["data_hash"]:
+        if other.runs and other.data_hash == study.data_hash:
             above = Paragraph(f"The patients and their gaps are described under {other.title}.")
             return {"Cohort": [selection_table(study), above]}
     return {

@@ -1,23 +1,19 @@
-"""Whether the leading method's risks could be acted on: calibration, alerts and sample size."""
+"""Whether the leading method's risks could be acted on: calibration and alerts."""
 
-import math
 from dataclasses import replace
 
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.statistics.measures import interval_of, rarer_outcome
-from cgain.report.statistics.sample_size import development_needs
 from cgain.report.statistics.thresholds import at_threshold, default_thresholds
 from cgain.report.wording.clinical_tables import (
     INTERVALS,
     cell,
-    sample_size_table,
     threshold_table,
     withheld_note,
 )
 from cgain.report.wording.findings import benefit_sentence, calibration_sentence
 from cgain.report.wording.phrases import percent
-from cgain.tables.wording import counted
 
 
 def usefulness(evidence: Evidence) -> str:
@@ -26,10 +22,8 @@ def usefulness(evidence: Evidence) -> str:
         return ""
     leader, study = evidence.main.leader, evidence.study
     held = evidence.predictions(leader)
-    estimates, events = (
-        evidence.estimates[leader, study.focus, study.parts[-1]],
-        rarer_outcome(held),
-    )
+    estimates = evidence.estimates[leader, study.focus, study.parts[-1]]
+    events = rarer_outcome(held)
     measures = {name: interval_of(estimate, events) for name, estimate in estimates.items()}
     together = " over all sites together" if study.site else ""
     sentence, benefit = _lower(calibration_sentence(measures)), benefit_sentence(held)
@@ -62,33 +56,6 @@ def threshold_tables(evidence: Evidence) -> list[TextTable]:
         title = f"net benefit per 100 patients{hiding}"
         tables.append(TextTable("net-benefit", title, columns, rows, notes))
     return [study.table(table, study.parts[-1]) for table in tables]
-
-
-def sample_size(evidence: Evidence) -> tuple[str, TextTable | None]:
-    """Riley's check, in a sentence and a table. SMOTE's blends are no patients to count."""
-    study, cohort = evidence.study, evidence.study.cohort
-    if "unseen" in study.parts:
-        return "", None
-    named = sum(max(len(feature.get("levels", [])) - 1, 1) for feature in cohort["features"])
-    parameters, patients = cohort.get("parameters", named), cohort["patients"]
-    needs = development_needs(evidence.predictions(evidence.main.leader), parameters)
-    most, size = max(needs.values()), counted(parameters, "parameter")
-    if math.isinf(most):
-        sentence = (
-            "The predictions are too weak for any number of patients to meet Riley's criteria."
-        )
-    else:
-        judged = (
-            "enough for that; a more flexible model needs more"
-            if patients >= most
-            else "too few, so expect a model to be unstable"
-        )
-        sentence = (
-            f"By Riley's criteria, a regression with these {size} needs {most:,} patients. "
-            f"The {patients:,} here are {judged}."
-        )
-    table = sample_size_table(needs, patients, "develop")
-    return sentence, study.table(replace(table, title=f"patients needed for a model of {size}"))
 
 
 def _lower(sentence: str) -> str:

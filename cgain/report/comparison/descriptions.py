@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from cgain.methods.registry import METHODS
 from cgain.report.comparison.study import Study
-from cgain.report.wording.phrases import listed, setting
+from cgain.report.wording.phrases import joined, setting
 
 SELECTION = {
     "auroc": "Its epoch and learning rate were chosen by AUROC on development rows.",
@@ -33,7 +33,7 @@ def _describe(study: Study, settings: dict[str, Any]) -> str:
         setting(k, v) for k, v in own.items() if isinstance(v, bool) and v != usual.get(k, v)
     ]
     if switches:
-        sentences = [f"By default it {method.description}. Here, though, {listed(switches)}."]
+        sentences = [f"By default it {method.description}. Here, though, {joined(switches)}."]
     if str(settings["algorithm"]).split(".")[-1] != str(method.version):
         sentences = ["An earlier version of cgain fitted it, in another way than today's."]
     if settings["model"] != method.name:

@@ -24,29 +24,43 @@ class Lead:
 
     @property
     def interval(self) -> tuple[float, float]:
+        """Its 95% interval."""
         return self.value - self.margin, self.value + self.margin
 
     @property
     def beyond_patients(self) -> bool:
+        """Whether it is more than another sample of patients could change."""
         return self.value > self.margin
 
     @property
     def is_clear(self) -> bool:
+        """Whether neither the sample of patients nor the seeds explain it."""
         return self.beyond_patients and self.beyond_seeds is not False
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
+    """Methods in order of one metric, with the leader's lead over each."""
+
     rates: list[float]  # averaged over
     estimates: dict[Arm, Estimate]  # the best first
     leads: list[Lead]  # over each of the others, the nearest first
 
     @property
     def leader(self) -> Arm:
+        """The method with the highest score."""
         return next(iter(self.estimates))
 
 
 class Evidence:
+    """Every run of a study, resampled once for all the tables and figures.
+
+    Attributes:
+        estimates: For each arm, rate and part, every metric.
+        thresholds: For each arm and rate, as `tuned_thresholds` gives them; empty unless the
+            study follows the paper.
+    """
+
     def __init__(self, study: Study) -> None:
         self.study = study
         self.thresholds = {
@@ -62,9 +76,11 @@ class Evidence:
 
     @property
     def resamples(self) -> int:
+        """The fewest resamples behind any of its intervals."""
         return min(len(scores["auroc"].draws) for scores in self.estimates.values())
 
     def estimate(self, arm: Arm, rate: float, metric: str, part: str = "test") -> Estimate:
+        """One metric of one finished run."""
         return self.estimates[arm, rate, part][metric]
 
     @cached_property
@@ -72,12 +88,13 @@ class Evidence:
         """The ranking that the answer rests on: by AUROC, on real patients if the split leaks."""
         return self.ranking("auroc", self.study.parts[-1])
 
-    def predictions(self, arm: Arm) -> Predictions:
-        """Those that `main` ranks, at the rate that figures show."""
-        return self.study.runs[arm, self.study.focus].predictions[self.study.parts[-1]]
+    def predictions(self, arm: Arm, part: str = "") -> Predictions:
+        """At the rate that figures show; by default, on the rows that `main` ranks."""
+        return self.study.runs[arm, self.study.focus].predictions[part or self.study.parts[-1]]
 
     @cached_property
     def beats_chance(self) -> bool:
+        """Whether the leader's AUROC is more than the best of so many would reach on noise."""
         leader, tried = self.main.leader, len(self.main.estimates)
         return beats_chance(self.main.estimates[leader], self.predictions(leader), tried)
 

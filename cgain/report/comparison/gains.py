@@ -5,12 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cgain.methods.registry import UPPER_BOUND
-from cgain.report.comparison.published import MODELS, PAPER_METRICS
+from cgain.report.comparison.published import MODELS
 from cgain.report.comparison.study import Arm, Study
-from cgain.report.comparison.tables.scores import NOT_COMPARABLE, paper_label
-from cgain.report.rendering.table import Row, TextTable, headings
-from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import number, percent
 
 BASELINES = ", ".join(Arm(model).label for model in MODELS[1:])
 DEFINITION = (
@@ -23,11 +19,14 @@ DEFINITION = (
 
 @dataclass(frozen=True)
 class Gain:
+    """A lead over the best baseline, as a share of that baseline and of its gap to the bound."""
+
     rir: float
     rgrr: float  # NaN where it is undefined
 
 
 def relative_gain(score: float, baselines: Iterable[float], upper_bound: float) -> Gain:
+    """Eq. 7 and 8. `upper_bound` is NaN if it was not run."""
     best = max(baselines)
     gap = upper_bound - best
     return Gain(
@@ -58,31 +57,6 @@ def published_gain(study: Study, model: str, rate: float, metric: str) -> Gain |
     )
 
 
-def gains_table(study: Study) -> TextTable | None:
-    gains = {metric: study_gains(study, metric) for metric in PAPER_METRICS}
-    rows = []
-    for arm, rate in gains["auroc"]:
-        ours = [gains[metric][arm, rate] for metric in PAPER_METRICS]
-        rows.append(Row([percent(rate), arm.label, *_cells(ours)]))
-        theirs = [published_gain(study, arm.model, rate, metric) for metric in PAPER_METRICS]
-        if all(theirs):
-            rows.append(Row(["", paper_label(study), *_cells(filter(None, theirs))], aside=True))
-    if not rows:
-        return None
-    columns = headings("Hidden", "Method")
-    for metric in PAPER_METRICS:
-        columns += headings("RIR (%)", "RGRR (%)", group=MEASURES[metric].label)
-    title, notes = "gain over the best baseline", [DEFINITION]
-    if any(row.aside for row in rows):
-        notes += ["The paper's rows apply the same equations to its published means."]
-        notes += [NOT_COMPARABLE] if study.simulated else []
-    return study.table(TextTable("gains", title, columns, rows, notes, 2))
-
-
 def _means(study: Study, rate: float, metric: str, role: str) -> dict[Arm, float]:
     scores = {arm: study.score(arm, rate, metric) for arm in study.arms if arm.role == role}
     return {arm: score.mean for arm, score in scores.items() if score}
-
-
-def _cells(gains: Iterable[Gain]) -> list[str]:
-    return [number(100 * value) for gain in gains for value in (gain.rir, gain.rgrr)]

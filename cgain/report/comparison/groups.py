@@ -1,16 +1,16 @@
-"""The methods at each held-out site, within subgroups, and against existing scores."""
+"""The methods within groups of patients: held-out sites, and subgroups."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.figures.style import study_picture
+from cgain.report.comparison.section import Section
 from cgain.report.comparison.study import Arm, Study
-from cgain.report.rendering.clinical import forest
+from cgain.report.rendering.clinical import FOREST, forest
 from cgain.report.rendering.page import Item, Paragraph
 from cgain.report.rendering.table import Row, TextTable, headings
-from cgain.report.statistics.existing import against_score, read_score
 from cgain.report.statistics.groups import Group, measure_groups
 from cgain.report.statistics.measures import Measures, measure
 from cgain.report.statistics.pooling import Pooled, pool
@@ -18,40 +18,30 @@ from cgain.report.wording.clinical_tables import (
     GROUP_MEASURES,
     cell,
     group_table,
-    score_table,
     spread_cell,
 )
-from cgain.report.wording.findings import groups_differ, in_words, score_sentence
+from cgain.report.wording.findings import groups_differ, in_words
 from cgain.report.wording.measures import MEASURES
 from cgain.schema import OTHER
-from cgain.store.run import Predictions
 
 POOLED = (
     "Each site was scored by models that never saw it. The pooled figures are random-effects "
     "means (Paule and Mandel's variance, Hartung and Knapp's interval)."
 )
-FOREST = "Bars are 95% intervals; events and rows follow each name."
 FOLDS_POOLED = "The folds are pooled here, so the AUROC may differ a little from their mean."
 
 
-@dataclass(frozen=True)
-class GroupResults:
-    """Sentences for the summary, and the section that bears them out."""
-
-    sentences: list[str] = field(default_factory=list)
-    items: list[Item | None] = field(default_factory=list)
-
-
-def by_site(evidence: Evidence) -> GroupResults:
+def by_site(evidence: Evidence) -> Section:
+    """The leader at each held-out site, and every method pooled over the sites."""
     study, leader = evidence.study, evidence.main.leader
     if not (site := study.any_run.site):
-        return GroupResults()
+        return Section()
     groups = {
-        arm: measure_groups(_tested(study, arm), site.labels, site.codes)
+        arm: measure_groups(evidence.predictions(arm, "test"), site.labels, site.codes)
         for arm in study.finished(study.focus)
     }
     if not groups[leader]:
-        return GroupResults([f'No site in "{site.name}" has enough patients to be shown alone.'])
+        return Section([f'No site in "{site.name}" has enough patients to be shown alone.'])
     pooled = {arm: _pooled(own) for arm, own in groups.items()}
     title = f'{leader.label} at each site in "{site.name}"{study.hiding(study.focus)}'
     table = group_table(site.name, groups[leader], pooled[leader], "Pooled")
@@ -63,12 +53,13 @@ def by_site(evidence: Evidence) -> GroupResults:
         ),
         _pooled_table(study, pooled) if len(pooled) > 1 else None,
     ]
-    return GroupResults(_site_sentences(leader, groups[leader], pooled[leader]), items)
+    return Section(_site_sentences(leader, groups[leader], pooled[leader]), items)
 
 
-def by_subgroup(evidence: Evidence) -> GroupResults:
-    study, leader, found = evidence.study, evidence.main.leader, GroupResults()
-    held = _tested(study, leader)
+def by_subgroup(evidence: Evidence) -> Section:
+    """The leader within each subgroup of each `--by` column."""
+    study, leader, found = evidence.study, evidence.main.leader, Section()
+    held = evidence.predictions(leader, "test")
     held = replace(held, fold=np.zeros_like(held.fold))  # a fold has too few of a small group
     overall = measure(held) if study.any_run.subgroups else {}
     for number, column in enumerate(study.any_run.subgroups, 1):
@@ -85,33 +76,6 @@ def by_subgroup(evidence: Evidence) -> GroupResults:
             spread = f'By "{column.name}", the AUROC ran {_range(groups)}: {_differ(groups)}.'
             found.sentences.append(spread)
     return found
-
-
-def against_existing(evidence: Evidence) -> GroupResults:
-    study, leader, found = evidence.study, evidence.main.leader, GroupResults()
-    features = {feature["name"] for feature in study.cohort["features"]}
-    for number, (name, values) in enumerate(study.any_run.existing.items(), 1):
-        score = read_score(name, values, _tested(study, leader).outcome)
-        pairs = {
-            arm.label: paired
-            for arm in study.finished(study.focus)
-            if (paired := against_score(_tested(study, arm), score))
-        }
-        if leader.label not in pairs:
-            found.sentences.append(f'Too few test rows have "{name}" to compare with it.')
-            continue
-        table = score_table(pairs, score, stub="Method")
-        notes = [*table.notes, "The models had the score as a feature." if name in features else ""]
-        title = f'paired differences from "{name}"{study.hiding(study.focus)}'
-        found.items.append(
-            study.table(replace(table, name=f"existing-{number}", title=title, notes=notes))
-        )
-        found.sentences.append(score_sentence(pairs[leader.label], score, leader.label))
-    return found
-
-
-def _tested(study: Study, arm: Arm) -> Predictions:
-    return study.runs[arm, study.focus].predictions["test"]
 
 
 def _pooled(groups: list[Group]) -> Measures:

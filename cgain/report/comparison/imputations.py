@@ -9,8 +9,6 @@ from cgain.data.summary.bins import MIN_SAMPLE
 from cgain.data.summary.records import FeatureSummary, FilledFeature, ImputationSummary
 from cgain.errors import InputError, suggestion
 from cgain.report.comparison.study import Arm, Study
-from cgain.report.rendering.table import Row, TextTable, headings
-from cgain.report.wording.phrases import number
 from cgain.schema import OTHER
 from cgain.store.run import Run
 
@@ -23,6 +21,7 @@ ERROR = (
 
 
 def check_features(studies: Sequence[Study], wanted: Sequence[str]) -> None:
+    """Raises InputError for a name that is a feature of no study."""
     known = [f["name"] for study in studies if study.runs for f in study.cohort["features"]]
     for name in wanted:
         if name not in known:
@@ -30,6 +29,7 @@ def check_features(studies: Sequence[Study], wanted: Sequence[str]) -> None:
 
 
 def by_most_gaps(study: Study) -> list[FeatureSummary]:
+    """The cohort's features, from the most gaps to the fewest."""
     return sorted(study.cohort["features"], key=lambda feature: -(feature["missing"][0] or 0))
 
 
@@ -50,16 +50,19 @@ def choose_features(study: Study, wanted: Sequence[str]) -> list[FeatureSummary]
 
 
 def imputing_runs(study: Study, rate: float) -> dict[Arm, Run]:
+    """The finished runs at this rate whose method fills gaps."""
     return {arm: run for arm, run in study.finished(rate).items() if any(run.imputations)}
 
 
 def has_draws(run: Run) -> bool:
+    """Whether it kept random draws of the gaps as well as best guesses."""
     return any("drawn" in each for seed in summaries(run) for each in seed["features"].values())
 
 
 def imputed_histograms(
     run: Run, name: str, kind: Literal["imputed", "drawn"] = "imputed"
 ) -> list[Any]:
+    """A feature's histogram for each outcome, averaged over seeds; None if it was withheld."""
     seeds = [feature[kind] for feature in _seeds(run, name) if kind in feature]
     kept = ([each for seed in seeds if (each := seed[outcome])] for outcome in (0, 1))
     return [np.mean(histograms, axis=0) if histograms else None for histograms in kept]
@@ -74,6 +77,7 @@ def shown_levels(feature: FeatureSummary) -> list[str]:
 
 
 def place_of(level: str, shown: list[str]) -> int:
+    """A level's bar among `shown_levels`. One that is not named falls in the last."""
     return shown.index(level) if level in shown else len(shown) - 1
 
 
@@ -87,23 +91,6 @@ def imputation_errors(study: Study) -> tuple[float, dict[str, dict[Arm, float]]]
             if seeds := [feature["error"] for feature in _seeds(run, name) if "error" in feature]:
                 errors.setdefault(name, {})[arm] = float(np.mean(seeds))
     return rate, errors
-
-
-def error_table(study: Study) -> TextTable | None:
-    rate, errors = imputation_errors(study)
-    if not errors:
-        return None
-    arms = list(imputing_runs(study, rate))
-    kinds = {feature["name"]: feature["kind"] for feature in study.cohort["features"]}
-    rows = []
-    for name, by_arm in errors.items():
-        cells = [number(by_arm[arm], 2) if arm in by_arm else "" for arm in arms]
-        lowest = number(min(by_arm.values()), 2) if len(by_arm) > 1 else None
-        best = frozenset(2 + place for place, cell in enumerate(cells) if cell == lowest)
-        rows.append(Row([name, "RMSE" if kinds[name] == "numeric" else "Wrong", *cells], best))
-    columns = headings("Feature", "Measure", *(arm.label for arm in arms))
-    title = f"imputation error{study.hiding(rate)}"
-    return study.table(TextTable("imputation-error", title, columns, rows, [ERROR], 2))
 
 
 def summaries(run: Run) -> list[ImputationSummary]:

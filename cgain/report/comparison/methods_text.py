@@ -5,8 +5,7 @@ from collections import Counter
 from cgain.report.comparison.descriptions import descriptions
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.study import Study
-from cgain.report.wording.phrases import listed, percent
-from cgain.store.run import Run, Unfinished
+from cgain.report.wording.phrases import joined, percent
 from cgain.tables.wording import counted
 
 SOURCES = {
@@ -50,8 +49,8 @@ def methods_paragraphs(evidence: Evidence) -> list[tuple[str, str]]:
 
 
 def commands(study: Study) -> list[str]:
-    entries: list[Run | Unfinished] = [*study.runs.values(), *study.unfinished.values()]
-    return list(dict.fromkeys(entry.plan.command for entry in entries if entry.plan.command))
+    """The distinct commands that asked for its runs."""
+    return list(dict.fromkeys(plan.command for plan in study.plans if plan.command))
 
 
 def _data(study: Study) -> str:
@@ -66,7 +65,7 @@ def _data(study: Study) -> str:
         f"starts from {size}, of whom {positives:,} ({positives / cohort['patients']:.1%}) had the "
         f"outcome ({cohort['target']} = {cohort['positive']}), and "
         f"{counted(kinds.total(), 'predictor')} "
-        f"({listed([f'{count} {kind}' for kind, count in kinds.items()])})."
+        f"({joined([f'{count} {kind}' for kind, count in kinds.items()])})."
     )
     if least := study.settings.get("split.min_importance"):
         text += (
@@ -127,7 +126,7 @@ def _missing(study: Study) -> str:
         return f"{text} Each method dealt with them itself, as described below."
     columns = " of vital signs and laboratory values" if study.data == "sepsis" else ""
     return (
-        f"{text} A further {listed(rates)} of the available cells{columns} were hidden, in "
+        f"{text} A further {joined(rates)} of the available cells{columns} were hidden, in "
         f"training and test rows alike, {MECHANISMS.get(study.mechanism, study.mechanism)}, "
         f"with seed {study.settings.get('missing.seed')}. Every method met the same rows and gaps."
     )
@@ -172,6 +171,7 @@ def _software(study: Study) -> str:
             versions.setdefault(package, set()).add(version)
     used = [f"{package} {' or '.join(sorted(each))}" for package, each in versions.items()]
     devices = sorted({run.device for run in study.runs.values()} - {"", "cpu"})
-    on = f", on {listed(devices)}" if devices else ""
-    digest = study.settings.get("data_hash")
-    return f"The runs used {listed(used) or 'cgain'}{on}. The cohort's hash begins {digest}."
+    on = f", on {joined(devices)}" if devices else ""
+    return (
+        f"The runs used {joined(used) or 'cgain'}{on}. The cohort's hash begins {study.data_hash}."
+    )

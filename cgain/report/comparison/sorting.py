@@ -11,6 +11,7 @@ from cgain.store.variants import belongs_to_model, variants
 
 
 def sort_into_studies(contents: Contents) -> list[Study]:
+    """One study for each data set, protocol, split and mechanism, in the page's order."""
     entries: list[Run | Unfinished] = [*contents.runs, *contents.unfinished]
     groups = defaultdict(list)
     for entry, variant in zip(entries, variants([entry.plan for entry in entries]), strict=True):
@@ -44,28 +45,23 @@ def sort_into_studies(contents: Contents) -> list[Study]:
 
 def _mark_versions(studies: list[Study], latest: frozenset[str]) -> None:
     """Of several versions of one data set, split alike, the last to be asked for is current."""
-    recency: dict[tuple[Any, ...], dict[str, tuple[bool, str]]] = defaultdict(dict)
     for study in studies:
-        own, digest = (
-            recency[study.data, study.site, study.time],
-            study.settings.get("data_hash", ""),
-        )
-        made = max((run.made for run in study.runs.values()), default="")
-        own[digest] = max(own.get(digest, (False, "")), (bool(study.keys & latest), made))
-    for study in studies:
-        own, digest = (
-            recency[study.data, study.site, study.time],
-            study.settings.get("data_hash", ""),
-        )
+        own: dict[str, tuple[bool, str]] = {}  # for each version: asked for last, and when made
+        for other in studies:
+            if (other.data, other.site, other.time) == (study.data, study.site, study.time):
+                made = max((run.made for run in other.runs.values()), default="")
+                recency = bool(other.keys & latest), made
+                own[other.data_hash] = max(own.get(other.data_hash, recency), recency)
         if len(own) < 2:
             continue
+        digest = study.data_hash
         newest = max(own.values())
         study.superseded = own[digest] != newest and not own[digest][0]
         if study.superseded:
             study.version = f"earlier data ({digest[:8]})"
         elif sum(each == newest or each[0] for each in own.values()) == 1:
             study.version = "current data"
-        else:  # one sweep asked for both, or 0.1.0 did not say
+        else:  # one sweep asked for both, or the folder does not say
             study.version = f"data {digest[:8]}"
 
 

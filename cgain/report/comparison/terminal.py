@@ -8,6 +8,7 @@ from cgain.store.run import Contents
 
 
 def print_tables(contents: Contents) -> None:
+    """Each study's scores and readings, and then the runs that did not finish."""
     studies = sort_into_studies(contents)
     tables = [table for study in studies for table in score_tables(study)]
     tables += [table for study in studies for table in readings_tables(study, studies)]

@@ -15,8 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from cgain.report.rendering.page import Picture
-from cgain.report.rendering.table import one_line
 from cgain.report.wording.phrases import SIMULATED
+from cgain.tables.wording import printable
 
 Style = dict[str, Any]  # keywords for matplotlib
 
@@ -54,6 +54,7 @@ STYLE = {
 
 @contextmanager
 def house_style() -> Iterator[None]:
+    """Within it, figures get the shared look, whatever the user's matplotlibrc says."""
     with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         yield
@@ -62,6 +63,7 @@ def house_style() -> Iterator[None]:
 def canvas(
     height: float, rows: int = 1, columns: int = 1, **grid: Any
 ) -> tuple[Figure, list[Axes]]:
+    """A figure of the page's width and this height in inches, and its panels row by row."""
     figure = Figure(figsize=(WIDTH, height), dpi=DPI, layout="constrained")
     FigureCanvasAgg(figure)
     return figure, list(figure.subplots(rows, columns, squeeze=False, **grid).flat)
@@ -70,6 +72,7 @@ def canvas(
 def panel_grid(
     count: int, height: float, columns: int = 3, **grid: Any
 ) -> tuple[Figure, list[Axes]]:
+    """A canvas with `count` panels, in rows that are each `height` inches high."""
     rows = -(-count // columns)
     figure, panels = canvas(height * rows, rows, min(count, columns), **grid)
     for axes in panels[count:]:
@@ -88,11 +91,12 @@ def line_style(place: int, **changes: Any) -> Style:
 
 
 def legend_entry(label: str, **style: Any) -> Line2D:
-    return Line2D([], [], label=one_line(label), **style)
+    return Line2D([], [], label=printable(label), **style)
 
 
 def short(text: str, width: int = 32) -> str:
-    text = one_line(text)
+    """On one line, and cut in the middle to this many characters."""
+    text = printable(text)
     return text if len(text) <= width else f"{text[: width // 2]}…{text[-width // 2 + 1 :]}"
 
 
@@ -104,7 +108,7 @@ def label_rows(axes: Axes, labels: list[str]) -> None:
 
 
 def wrapped(text: str, width: int = 30) -> str:
-    return textwrap.fill(one_line(text), width)
+    return textwrap.fill(printable(text), width)
 
 
 def to_picture(
@@ -116,6 +120,7 @@ def to_picture(
     heading: str = "",
     simulated: bool = False,
 ) -> Picture:
+    """Finish a figure with its legend and any mark of simulated data, and render it."""
     if handles := list(legend):
         labels = [short(str(handle.get_label()), 100) for handle in handles]
         fit = max(1, 110 // (max(map(len, labels)) + 7))

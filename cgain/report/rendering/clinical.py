@@ -27,6 +27,10 @@ from cgain.report.statistics.thresholds import decision_thresholds
 from cgain.report.wording.measures import MEASURES
 from cgain.store.run import Predictions
 
+FOREST = (
+    "Lines are 95% intervals, and the dotted line is the value in the last row. In brackets, "
+    "each group's events and rows."
+)
 GUIDE: Style = {"color": GREY, "linewidth": 0.6, "zorder": 1}
 NO_MARKER: Style = {"marker": ""}
 SPREAD: Style = {"color": "#bdbdbd", "linewidth": 6, "solid_capstyle": "butt", "zorder": 1}

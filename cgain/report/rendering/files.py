@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from cgain.atomic import write_atomically
-from cgain.report.rendering.formats import to_csv, to_latex, to_markdown
+from cgain.report.rendering.formats import to_csv, to_markdown
+from cgain.report.rendering.latex import to_latex
 from cgain.report.rendering.ownership import MANIFEST, PAGE, check_folder, written_before
 from cgain.report.rendering.page import Page, Picture, to_html
 from cgain.report.rendering.table import TextTable
@@ -37,6 +38,7 @@ def write_page(folder: Path, page: Page, others: Mapping[str, bytes] | None = No
 
 
 def picture_files(picture: Picture, subfolder: str = "figures") -> dict[str, bytes]:
+    """Its PNG and its PDF, by their paths within the page's folder."""
     stem = f"{subfolder}/{picture.name}"
     return {f"{stem}.png": picture.png, f"{stem}.pdf": picture.pdf}
 

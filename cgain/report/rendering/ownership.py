@@ -47,6 +47,7 @@ def check_inputs(outputs: Iterable[Path], inputs: Iterable[Path | str]) -> None:
 
 
 def not_ours(path: Path) -> InputError:
+    """The refusal to overwrite a file that this kind of page did not write."""
     return InputError(
         f"{path} was not written by this command, and would be overwritten. "
         "Move it, or use another folder."

@@ -7,6 +7,8 @@ from itertools import groupby
 
 @dataclass(frozen=True)
 class Heading:
+    """A column's title."""
+
     text: str
     group: str = ""  # spans neighbouring columns
 
@@ -16,6 +18,8 @@ class Heading:
 
 @dataclass(frozen=True)
 class Row:
+    """A cell for each column, and how the row is set."""
+
     cells: list[str]
     best: frozenset[int] = frozenset()  # the cells to set in bold
     aside: bool = False  # the paper's figures, or a level of the feature above
@@ -24,6 +28,8 @@ class Row:
 
 @dataclass(frozen=True)
 class TextTable:
+    """Headings, rows and notes, with every number already written as text."""
+
     name: str  # of its files
     title: str
     headings: list[Heading]
@@ -40,6 +46,7 @@ class TextTable:
         return groups if any(group for group, _ in groups) else []
 
     def width(self, column: int) -> int:
+        """The characters in a column's longest cell or heading."""
         return max(
             [len(self.headings[column].text), *(len(row.cells[column]) for row in self.rows)]
         )
@@ -63,6 +70,7 @@ class TextTable:
         return [self.select(stubs + columns) for columns in panels]
 
     def select(self, columns: Sequence[int]) -> "TextTable":
+        """The table with these columns alone, in this order."""
         rows = []
         for row in self.rows:
             best = frozenset(new for new, old in enumerate(columns) if old in row.best)
@@ -72,8 +80,3 @@ class TextTable:
 
 def headings(*texts: str, group: str = "") -> list[Heading]:
     return [Heading(text, group) for text in texts]
-
-
-def one_line(text: str) -> str:
-    """Without line breaks or control characters, which every format would act on."""
-    return "".join(character if character.isprintable() else " " for character in text)

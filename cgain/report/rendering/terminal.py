@@ -7,7 +7,8 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from cgain.report.rendering.table import Heading, Row, TextTable, one_line
+from cgain.report.rendering.table import Heading, Row, TextTable
+from cgain.tables.wording import printable
 
 BEST = "*"  # bold does not survive a pipe
 NARROWEST = 50
@@ -15,10 +16,11 @@ WIDEST_LABEL = 22
 
 
 def print_table(table: TextTable) -> None:
+    """To standard output, cut into panels that fit the terminal's width."""
     console = Console(highlight=False)
     console.width = max(console.width, NARROWEST)
     console.print()
-    console.print(Text(one_line(table.title), style="bold"))
+    console.print(Text(printable(table.title), style="bold"))
     marked = _mark_best(table)
     for panel in marked.panels(console.width, widest_stub=WIDEST_LABEL):
         console.print()
@@ -26,13 +28,16 @@ def print_table(table: TextTable) -> None:
     key = [f"{BEST} Best, perhaps by chance."] if any(row.best for row in table.rows) else []
     if notes := key + table.notes:
         console.print()
-        console.print(Text(one_line(" ".join(notes)), style="dim"))
+        console.print(Text(printable(" ".join(notes)), style="dim"))
 
 
 def _mark_best(table: TextTable) -> TextTable:
     def marked(row: Row) -> list[str]:
         labels, numbers = row.cells[: table.stubs], list(enumerate(row.cells))[table.stubs :]
-        return [*map(one_line, labels), *(c + (BEST if i in row.best else " ") for i, c in numbers)]
+        return [
+            *map(printable, labels),
+            *(c + (BEST if i in row.best else " ") for i, c in numbers),
+        ]
 
     return replace(table, rows=[replace(row, cells=marked(row)) for row in table.rows])
 
@@ -44,7 +49,7 @@ def _grid(panel: TextTable) -> Grid:
     grid.show_edge = grid.pad_edge = False
     previous = Heading("")
     for place, heading in enumerate(panel.headings):
-        text = one_line(heading.text)
+        text = printable(heading.text)
         if len(groups) > 1 and heading.group != previous.group:
             text = f"{heading.group}\n{text}"
         previous = heading

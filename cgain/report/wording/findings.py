@@ -10,7 +10,7 @@ from cgain.report.statistics.measures import Interval, Measures
 from cgain.report.statistics.pooling import pool
 from cgain.report.statistics.thresholds import useful_thresholds
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import listed
+from cgain.report.wording.phrases import joined
 from cgain.store.run import Predictions
 
 # For each measure, the factor by which it must miss 1 to matter, however certain that is; and what
@@ -52,7 +52,7 @@ def calibration_sentence(measures: Measures) -> str:
     )
     verdict = "No marked error in the risks is evident"
     if faults := miscalibration(measures):
-        verdict = f"The risks are {listed(faults)}"
+        verdict = f"The risks are {joined(faults)}"
     elif not all(measures[m].high - measures[m].low < WIDEST for m in FAULTS):
         verdict = "The calibration is too uncertain to judge"
     return f"{verdict}: observed over expected is {ratio}, and the calibration slope is {slope}."

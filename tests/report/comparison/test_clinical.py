@@ -141,7 +141,8 @@ def test_a_figure_names_only_the_tables_levels_and_long_names_cost_it_no_height(
 
 
 def test_a_withheld_net_benefit_is_explained():
-    runs = [make_run(model, rows=40, seeds=1) for model in ("boosting", "logistic")]
+    runs = [make_run(model, seeds=1) for model in ("boosting", "logistic")]
+    runs[1].predictions["test"].risk[0] = np.where(np.arange(300) < 3, 0.99, 1e-4)  # three alerts
     [study] = sort_into_studies(Contents(runs, []))
     benefits = threshold_tables(Evidence(study))[-1]
     assert any(cell.startswith("~") for row in benefits.rows for cell in row.cells)

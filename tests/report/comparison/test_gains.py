@@ -2,9 +2,10 @@ import math
 
 import pytest
 
-from cgain.report.comparison.gains import gains_table, published_gain, relative_gain, study_gains
+from cgain.report.comparison.gains import published_gain, relative_gain, study_gains
 from cgain.report.comparison.sorting import sort_into_studies
 from cgain.report.comparison.study import Arm
+from cgain.report.comparison.tables.gains import gains_table
 from cgain.store.run import Contents
 from tests.report.factory import make_run, make_sweep
 

@@ -7,7 +7,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from cgain.report.rendering.formats import to_csv, to_latex, to_markdown
+from cgain.report.rendering.formats import to_csv, to_markdown
+from cgain.report.rendering.latex import to_latex
 from cgain.report.rendering.table import Heading, Row, TextTable, headings
 
 names = st.text("ab1 =+-@|\\`*_[]()<>&$%#{}~^!;,\"'", min_size=1).filter(str.strip)

@@ -6,14 +6,12 @@ import numpy as np
 
 from cgain.report.comparison.figures.style import method_style, study_picture
 from cgain.report.comparison.published import PAPER_METRICS
-from cgain.report.comparison.study import Study
+from cgain.report.comparison.study import PARTS, Study
 from cgain.report.comparison.tables.readings import SEPTIC, family
 from cgain.report.rendering.canvas import GREY, canvas, legend_entry
 from cgain.report.rendering.page import Picture
 from cgain.report.wording.measures import MEASURES
 from cgain.report.wording.phrases import percent
-
-PARTS = {"test": "the paper's test split", "unseen": "unseen real patients"}
 
 
 def blending_figure(study: Study, studies: Sequence[Study]) -> Picture | None:
@@ -43,7 +41,7 @@ def blending_figure(study: Study, studies: Sequence[Study]) -> Picture | None:
                 axes.axhline(100 * theirs.mean, color=style["color"], linestyle=":", linewidth=1)
     ticks = [each.settings[SEPTIC] for each in members]
     for axes, (part, metric) in zip(panels, layout, strict=True):
-        axes.set(title=f"{MEASURES[metric].heading} on {PARTS[part]}")
+        axes.set(title=f"{MEASURES[metric].heading}, {PARTS[part]}")
         axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
     for axes in panels[2:]:
         axes.set_xlabel("Real septic patients blended")

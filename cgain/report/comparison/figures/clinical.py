@@ -15,7 +15,7 @@ def curves_figure(evidence: Evidence, part: str) -> Picture:
     study, leader = evidence.study, evidence.main.leader
     runs = study.finished(study.focus)
     series = [
-        (runs[arm].predictions[part], method_style(study, arm, marker=""))
+        (evidence.predictions(arm, part), method_style(study, arm, marker=""))
         for arm in evidence.main.estimates
     ]
     outcome, fold = series[0][0].outcome, series[0][0].fold

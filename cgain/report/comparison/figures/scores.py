@@ -1,18 +1,12 @@
-"""Scores against the missing rate, and the gain over baselines."""
-
-import math
+"""Each method's scores with their intervals, at one missing rate or against several."""
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.figures.style import method_legend, method_style, study_picture
-from cgain.report.comparison.gains import DEFINITION, study_gains
-from cgain.report.comparison.published import PAPER_METRICS
-from cgain.report.comparison.study import Arm, Study
+from cgain.report.comparison.study import Arm
 from cgain.report.rendering.canvas import (
     GREY,
-    Style,
     canvas,
     label_rows,
     legend_entry,
@@ -21,27 +15,17 @@ from cgain.report.rendering.canvas import (
 from cgain.report.rendering.page import Picture
 from cgain.report.statistics.bootstrap import Estimate
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import UNDEFINED, number
 
 PAPER = ("auroc", "macro_f1", "auprc", "brier")
 CLINICAL = ("auroc", "auprc", "brier", "calibration_slope")
 RATE_AXIS = "Cells hidden (%)"
-BAR_LIMIT = 200  # a small gap to the upper bound sends RGRR into the thousands
 
 
 def scores_figure(evidence: Evidence) -> Picture:
     study = evidence.study
     leak = f" {study.leak_note()}".rstrip()
-    if (
-        len(
-            {
-                rate
-                for _, rate in study.runs
-                if rate or list(study.finished(0)) != study.upper_bounds
-            }
-        )
-        > 1
-    ):
+    only_bound = list(study.finished(0)) == study.upper_bounds
+    if len({rate for _, rate in study.runs if rate or not only_bound}) > 1:
         return _against_rate(evidence, leak)
     arms = list(study.finished(study.focus))
     figure, panels = canvas(0.8 + 0.3 * len(arms), columns=4, sharey=True)
@@ -61,38 +45,6 @@ def scores_figure(evidence: Evidence) -> Picture:
     ticks = "" if study.seeds == [1] else " Points are means over seeds, and ticks single seeds."
     caption = f"Bars are 95% intervals over patients.{ticks} A lower Brier score is better.{leak}"
     return study_picture(figure, study, "scores", f"scores{study.hiding(study.focus)}", caption)
-
-
-def gains_figure(study: Study) -> Picture | None:
-    gains = {metric: study_gains(study, metric) for metric in PAPER_METRICS}
-    arms = list(dict.fromkeys(arm for arm, _ in gains["auroc"]))
-    rates = list(dict.fromkeys(rate for _, rate in gains["auroc"]))
-    if not arms:
-        return None
-    figure, panels = canvas(3.9, 2, 2, sharex=True)
-    width = min(0.8 / len(arms), 0.6)
-    layout = [(metric, measure) for metric in PAPER_METRICS for measure in ("rir", "rgrr")]
-    for axes, (metric, measure) in zip(panels, layout, strict=True):
-        for (arm, rate), gain in gains[metric].items():
-            place = rates.index(rate) + width * (arms.index(arm) - (len(arms) - 1) / 2)
-            _bar(
-                axes, place, width, 100 * getattr(gain, measure), method_style(study, arm)["color"]
-            )
-        axes.axhline(0, color="black", linewidth=0.6)
-        axes.use_sticky_edges = False
-        axes.margins(y=0.18)
-        axes.set_xlim(-0.6, len(rates) - 0.4)
-        axes.set_xticks(range(len(rates)), [f"{100 * rate:g}" for rate in rates])
-        axes.set_title(f"{MEASURES[metric].label}: {measure.upper()} (%)")
-    for axes in panels[2:]:
-        axes.set_xlabel(RATE_AXIS)
-    legend = method_legend(study, arms, linestyle="", marker="s", markersize=7)
-    caption = (
-        f"{DEFINITION} Below zero, a baseline did better. Hatched bars are cut at ±{BAR_LIMIT}. "
-        "These are ratios of means on the test rows, with no allowance for noise."
-    )
-    title = "gain over the best baseline (the paper's Figure 3)"
-    return study_picture(figure, study, "gains", title, caption, legend)
 
 
 def _against_rate(evidence: Evidence, leak: str) -> Picture:
@@ -144,15 +96,3 @@ def by_rate(
         for rate in rates
     ]
     return 100 * np.array(rates), estimates
-
-
-def _bar(axes: Axes, place: float, width: float, value: float, colour: str) -> None:
-    if math.isnan(value):
-        style: Style = {"size": 6.5, "color": GREY, "backgroundcolor": "white", "va": "center"}
-        where = axes.get_xaxis_transform()
-        axes.text(place, 0.5, UNDEFINED, transform=where, rotation=90, ha="center", **style)
-        return
-    height = float(np.clip(value, -BAR_LIMIT, BAR_LIMIT))
-    hatch = "////" if height != value else None
-    bars = axes.bar(place, height, width, color=colour, hatch=hatch, edgecolor="white", linewidth=0)
-    axes.bar_label(bars, [number(value, int(abs(value) < 100))], size=6, padding=1.5)

@@ -37,10 +37,8 @@ def characteristics_table(study: Study) -> TextTable:
             rows.append(Row([feature["name"], *_quartiles(feature["quartiles"]), missing]))
         else:
             rows += _level_rows(feature, missing)
-    title, columns = (
-        "characteristics by outcome",
-        headings("Feature", "All", *outcome_labels(cohort), "Missing (%)"),
-    )
+    title = "characteristics by outcome"
+    columns = headings("Feature", "All", *outcome_labels(cohort), "Missing (%)")
     notes = [
         "Median (quartiles) or count (%) among observed values, before any gap was "
         f"filled. A dash marks a figure withheld so that no patient shows: quartiles of fewer "

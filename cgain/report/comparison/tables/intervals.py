@@ -6,13 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from cgain.report.comparison.evidence import Evidence
-from cgain.report.comparison.study import Arm
+from cgain.report.comparison.study import PARTS, Arm
 from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.statistics.bootstrap import Estimate
 from cgain.report.wording.measures import MEASURES
 from cgain.report.wording.phrases import number, percent
 
-PARTS = {"test": "test split", "unseen": "unseen real patients"}
 Cells = Callable[[Arm, float], list[str]]
 
 

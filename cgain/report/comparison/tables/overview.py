@@ -1,26 +1,22 @@
 """Each method's discrimination, calibration and net benefit, light enough for the terminal."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
 from cgain.metrics import calibration, ratio
 from cgain.report.comparison.study import Study
-from cgain.report.comparison.tables.scores import our_scores, seed_note, transposed
+from cgain.report.comparison.tables.cells import our_scores, seed_note, transposed
 from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.statistics.curves import net_benefit
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import number
 from cgain.store.run import Run
 
 SPREAD = ("auroc", "auprc")
-# Each further column's decimals, and how its best is found.
-CLINICAL: dict[str, tuple[int, Callable[[Any], float] | None]] = {
-    "Brier": (3, np.nanmin),
-    "O/E": (2, None),
-    "Slope": (2, None),
-    "Net benefit": (1, np.nanmax),
+# Each further column's heading and measure, and whether one of its values is the best.
+CLINICAL = {
+    "Brier": (MEASURES["brier"], True),
+    "O/E": (MEASURES["observed_over_expected"], False),
+    "Slope": (MEASURES["calibration_slope"], False),
+    "Net benefit": (MEASURES["net_benefit"], True),
 }
 
 
@@ -30,10 +26,9 @@ def overview_table(study: Study, rate: float) -> TextTable:
     columns += [our_scores(study, arms, rate, metric, "test") for metric in SPREAD]
     runs = [study.runs.get((arm, rate)) for arm in arms]
     found = [_clinical(run) if run else [np.nan] * 4 for run in runs]
-    for values, (decimals, best) in zip(np.transpose(found), CLINICAL.values(), strict=True):
-        cells = [number(v, decimals) if run else "" for v, run in zip(values, runs, strict=True)]
-        top = number(best(values), decimals) if best and sum(map(bool, runs)) > 1 else None
-        columns.append(Row(cells, frozenset(i for i, cell in enumerate(cells) if cell == top)))
+    for values, (measure, has_best) in zip(np.transpose(found), CLINICAL.values(), strict=True):
+        cells = [measure.write(v) if run else "" for v, run in zip(values, runs, strict=True)]
+        columns.append(Row(cells, measure.best(values) if has_best else frozenset()))
     rows, share = transposed(columns), study.any_run.predictions["test"].outcome.mean()
     notes = [
         seed_note(study),
@@ -56,5 +51,5 @@ def _clinical(run: Run) -> list[float]:
         np.mean([scores["brier"] for scores in run.scores], dtype=float),
         ratio(outcome.mean(), risks.mean(1)).mean(),
         np.mean([calibration(outcome, risk)[0] for risk in risks], dtype=float),
-        100 * net_benefit(outcome, risks, outcome.mean(keepdims=True))[0],
+        net_benefit(outcome, risks, outcome.mean(keepdims=True))[0],
     ]

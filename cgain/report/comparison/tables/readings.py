@@ -5,12 +5,7 @@ from typing import Any
 
 from cgain.report.comparison.published import MODELS, PAPER_METRICS, Score
 from cgain.report.comparison.study import Arm, Study
-from cgain.report.comparison.tables.scores import (
-    NOT_COMPARABLE,
-    paper_label,
-    seed_note,
-    write_score,
-)
+from cgain.report.comparison.tables.cells import NOT_COMPARABLE, paper_label, seed_note, write_score
 from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.wording.measures import MEASURES
 

@@ -1,11 +1,18 @@
 """Mean ± sd over seeds, in the layouts of the paper's Tables 4, 6 and 7."""
 
-import math
 from collections.abc import Sequence
 
 from cgain.methods.registry import UPPER_BOUND
-from cgain.report.comparison.published import PAPER_METRICS, Score
+from cgain.report.comparison.published import PAPER_METRICS
 from cgain.report.comparison.study import Arm, Study
+from cgain.report.comparison.tables.cells import (
+    NOT_COMPARABLE,
+    our_scores,
+    paper_label,
+    seed_note,
+    transposed,
+    write_score,
+)
 from cgain.report.rendering.table import Heading, Row, TextTable, headings
 from cgain.report.wording.measures import MEASURES
 from cgain.report.wording.phrases import percent
@@ -14,10 +21,6 @@ STORED_METRICS = (*PAPER_METRICS, "auprc", "brier")
 BOUND_NOTE = (
     f"The paper calls {Arm(UPPER_BOUND).label} with 0% hidden the upper bound. It is no ceiling: a "
     "better method can pass it."
-)
-NOT_COMPARABLE = (
-    "† Published for the private UCSF cohort. Not comparable with ours, which are from simulated "
-    "patients."
 )
 
 
@@ -101,59 +104,11 @@ def _notes(study: Study, rates: list[float], part: str, beside: bool) -> list[st
     return notes
 
 
-def seed_note(study: Study) -> str:
-    seeds = study.seeds
-    if seeds == [1]:
-        return "One seed was trained."
-    count = str(seeds[0]) if len(seeds) == 1 else f"{seeds[0]} to {seeds[-1]}"
-    return f"Mean ± sd over {count} seeds: the spread of retraining, not a confidence interval."
-
-
-def paper_label(study: Study) -> str:
-    return "Paper†" if study.simulated else "Paper"
-
-
-def our_scores(
-    study: Study, arms: Sequence[Arm | None], rate: float, metric: str, part: str
-) -> Row:
-    scores = [study.score(arm, rate, metric, part) if arm else None for arm in arms]
-    states = {arm: entry.state for (arm, at), entry in study.unfinished.items() if at == rate}
-    cells = [
-        write_score(score, metric) or states.get(arm, "") if arm else ""
-        for arm, score in zip(arms, scores, strict=True)
-    ]
-    return Row(cells, _best(scores, metric))
-
-
 def _theirs(study: Study, arms: Sequence[Arm | None], rate: float, metric: str, bound: bool) -> Row:
     if bound and study.data != "sepsis":  # the paper gives no upper bound for its other cohort
         return Row([""] * len(arms))
     scores = [study.published.get((arm.model, rate, metric)) if arm else None for arm in arms]
     return Row([write_score(score, metric) for score in scores])
-
-
-def write_score(score: Score | None, metric: str) -> str:
-    if score is None:
-        return ""
-    write = MEASURES[metric].write
-    return write(score.mean) + ("" if math.isnan(score.sd) else f" ± {write(score.sd)}")
-
-
-def _best(scores: Sequence[Score | None], metric: str) -> frozenset[int]:
-    """All that tie for best as printed; none if there is no contest."""
-    means = {place: s.mean for place, s in enumerate(scores) if s and math.isfinite(s.mean)}
-    if len(means) < 2:
-        return frozenset()
-    write = MEASURES[metric].write
-    best = write((min if MEASURES[metric].lower_is_better else max)(means.values()))
-    return frozenset(place for place, mean in means.items() if write(mean) == best)
-
-
-def transposed(columns: list[Row]) -> list[Row]:
-    return [
-        Row(list(cells), frozenset(i for i, column in enumerate(columns) if place in column.best))
-        for place, cells in enumerate(zip(*(column.cells for column in columns), strict=True))
-    ]
 
 
 def _joined(labels: list[str], blocks: Sequence[Row], opens: bool) -> Row:
