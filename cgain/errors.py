@@ -25,6 +25,7 @@ def suggestion(wrong: str, known: Iterable[str]) -> str:
 
 
 def file_trouble(error: OSError) -> str:
+    """The file, what the system said of it, and what the user might do."""
     place = f"{error.filename}: " if error.filename else ""
     advice = ""
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
@@ -41,5 +42,6 @@ def is_out_of_memory(error: Exception) -> bool:
 
 
 def require(holds: bool, setting: str, value: object, expected: str) -> None:
+    """Raises InputError unless it `holds`, saying what the setting was `expected` to be."""
     if not holds:
         raise InputError(f"{setting} must be {expected}, not {value!r}.")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 
 def add_labelled_options(parser: argparse.ArgumentParser, out: str, about_out: str) -> None:
+    """The model, the patients, `--out` with this metavar and help, and the outcome's options."""
     parser.add_argument("model", type=Path, metavar="MODEL", help="a model saved by `cgain fit`")
     parser.add_argument("file", type=Path, metavar="FILE", help=TABLE_HELP)
     parser.add_argument("--out", required=True, type=Path, metavar=out, help=about_out)

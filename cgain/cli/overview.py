@@ -12,6 +12,7 @@ _LEVELS_SHOWN = 6
 
 
 def overview(cohort: Cohort) -> str:
+    """The rows, each feature, what was left out, the notes and the strongest predictors."""
     lines = [*_rows(cohort), "", *_features(cohort)]
     if cohort.left_out:
         lines += ["", "Columns left out (--keep COL keeps one that was misjudged):"]

@@ -19,10 +19,12 @@ _TITLES = {
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    """Those that say how a file's cells are read, which apply to new patients too."""
     _add_options(parser, "reading")
 
 
 def add_cohort_options(parser: argparse.ArgumentParser, *, comparing: bool = False) -> None:
+    """The file to learn from, and what its columns are for; if `comparing`, how to judge too."""
     parser.add_argument("file", metavar="FILE", help=TABLE_HELP)
     parser.add_argument("--target", metavar="COL", help="the outcome's column")
     for group in _TITLES:
@@ -45,6 +47,7 @@ def _add_options(parser: argparse.ArgumentParser, name: str) -> None:
 
 
 def stated_options(arguments: argparse.Namespace) -> Options:
+    """The options on the table that were given. The rest keep their defaults."""
     given = {key: getattr(arguments, f"data.{key}", None) for key in OPTIONS}
     stated: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     stated["types"] = dict(map(_stated_type, stated.get("types", [])))
@@ -59,11 +62,13 @@ def _stated_type(statement: str) -> tuple[str, str]:
 
 
 def data_settings(arguments: argparse.Namespace) -> DataSettings:
+    """The `data.*` settings that `add_cohort_options` stands for."""
     stated = asdict(stated_options(arguments))
     return DataSettings("table", arguments.file, arguments.target, **stated)
 
 
 def input_files(data: DataSettings) -> list[Path]:
+    """The table and any column plan, which no output may replace."""
     return [Path(name).expanduser() for name in (data.path, data.columns) if name]
 
 

@@ -25,14 +25,17 @@ class QueueWatcher(SlurmInfoWatcher):
         return ["squeue", "--me", "--all", "--array", "--noheader", "--format=%i"]
 
     def read_info(self, string: bytes | str) -> dict[str, dict[str, str]]:
+        """Each registered job's state, from what squeue printed."""
         listed = set((string.decode() if isinstance(string, bytes) else string).split())
         return {job: {"State": "RUNNING" if job in listed else "ENDED"} for job in self._registered}
 
     def wait_for_all(self) -> None:
+        """Return once no registered job is queued or running."""
         while not all(self.is_done(job) for job in self._registered):
             time.sleep(1)
 
     def cancel_all(self) -> None:
+        """Cancel every array that a registered job belongs to."""
         if arrays := {job.partition("_")[0] for job in self._registered}:
             subprocess.run(["scancel", "--quiet", *arrays], check=False)
 

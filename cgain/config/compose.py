@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from itertools import chain, product
 from pathlib import Path
@@ -15,59 +15,15 @@ from omegaconf import DictConfig, OmegaConf
 from cgain.config.loader import Configs, explained
 from cgain.config.methods import build_method, settings_of
 from cgain.config.overrides import Axes, escaped, parse
-from cgain.config.typed import check_known, names_of, typed
+from cgain.config.settings import GROUPS, KEYS, SECTIONS, RunSettings
+from cgain.config.typed import check_known, typed
 from cgain.data.settings import DataSettings
 from cgain.data.splitting.masks import check_missing
-from cgain.data.splitting.settings import MissingSettings, SplitSettings
 from cgain.errors import InputError, require
 from cgain.experiment.job import Job
-from cgain.methods.registry import METHODS, UPPER_BOUND
+from cgain.methods.registry import UPPER_BOUND
 
-GROUPS = ("data", "model")
 MOST_JOBS = 20_000
-
-
-@dataclass
-class TrainerSettings:
-    """Where training runs, and whether it logs curves: the `trainer.*` settings."""
-
-    accelerator: str = "auto"
-    tensorboard: bool = True
-
-    def __post_init__(self) -> None:
-        known = self.accelerator in ("auto", "cpu", "gpu")
-        require(known, "accelerator", self.accelerator, "auto, cpu or gpu")
-
-
-@dataclass
-class RunSettings:
-    """The whole config of one job, which Hydra checks overrides against."""
-
-    preset: str = "none"
-    protocol: str = "native"
-    seeds: int = 5
-    out: str = "outputs/runs"
-    upper_bound: bool = False
-    changes: list[str] = field(default_factory=list)
-    keep_patients: list[str] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        require(1 <= self.seeds <= 1000, "seeds", self.seeds, "a count from 1 to 1000")
-        presets = {"none"}.union(*(method.presets for method in METHODS.values()))
-        require(self.preset in presets, "preset", self.preset, " or ".join(sorted(presets)))
-
-
-SECTIONS = {
-    "data": DataSettings,
-    "split": SplitSettings,
-    "missing": MissingSettings,
-    "trainer": TrainerSettings,
-}
-KEYS = [
-    *GROUPS,
-    *names_of(RunSettings),
-    *(f"{section}.{name}" for section, kind in SECTIONS.items() for name in names_of(kind)),
-]
 
 
 @dataclass(frozen=True)

@@ -21,14 +21,19 @@ from cgain.errors import InputError, suggestion
 
 
 class UsersFolder(SearchPathPlugin):
+    """Hydra's way to be told of `--config-dir`. It makes the plugin itself, so `path` is shared."""
+
     path: Path | None = None
 
     def manipulate_search_path(self, search_path: ConfigSearchPath) -> None:
+        """Search the user's folder after cgain's own."""
         if self.path:
             search_path.append("command-line", f"file://{self.path.absolute()}")
 
 
 class Configs:
+    """The shipped configs, and those in the user's `config_dir`."""
+
     def __init__(self, config_dir: Path | None = None) -> None:
         if config_dir:
             _check_config_dir(config_dir)
@@ -50,6 +55,7 @@ class Configs:
         return f"{group}={option}"
 
     def compose(self, *overrides: str) -> DictConfig:
+        """The whole config under these overrides. Raises InputError for any that Hydra refuses."""
         with explained():
             return self.loader.load_configuration("config", list(overrides), RunMode.MULTIRUN)
 

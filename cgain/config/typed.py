@@ -12,10 +12,12 @@ TEXT_TYPES = (str | None, list[str], dict[str, str])
 
 
 def names_of(kind: Any) -> list[str]:
+    """A dataclass's fields, in order."""
     return [field.name for field in fields(kind)]
 
 
 def check_known(key: str, known: list[str]) -> None:
+    """Raises InputError for any other key, with the nearest one or else with all."""
     if key not in known:
         hint = suggestion(key, known) or f" The settings are {', '.join(known)}."
         raise InputError(f'there is no setting "{key}".{hint}')

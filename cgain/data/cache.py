@@ -20,6 +20,7 @@ _SUFFIX = ".cgain-cache"
 
 
 def cache_folder() -> Path:
+    """`CGAIN_CACHE` if it is set; otherwise the system's place for a user's caches."""
     chosen = os.environ.get("CGAIN_CACHE")
     return Path(chosen).expanduser() if chosen else user_cache_path("cgain")
 

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from cgain.explain.shapley import Games, shapley_values
-from cgain.explain.trials import blocks, encoders, real_gaps, risk_given
+from cgain.explain.trials import blocks, encoders, real_gaps, risk_given, unknown_patient
 from cgain.saved.model import SavedModel
 from cgain.schema import Flags, Indices, Values
 
@@ -18,7 +18,7 @@ COALITIONS = 256  # for a row, roughly
 
 def baseline(saved: SavedModel) -> float:
     """The risk of a patient of whom nothing is known."""
-    return float(saved.risk(_nothing(saved))[0])
+    return float(saved.risk(unknown_patient(saved))[0])
 
 
 def contributions(saved: SavedModel, values: Values) -> Values:
@@ -26,7 +26,7 @@ def contributions(saved: SavedModel, values: Values) -> Values:
     found, used = np.zeros(values.shape), used_columns(saved)
     for block in blocks(len(values), COALITIONS * values.shape[1]):
         rows = values[block]
-        idle = np.isnan(rows) & (real_gaps(saved, rows) == real_gaps(saved, _nothing(saved)))
+        idle = np.isnan(rows) & (real_gaps(saved, rows) == real_gaps(saved, unknown_patient(saved)))
         found[block, used] = shapley_values(games_of(saved, rows), idle[:, used])
     return found
 
@@ -39,7 +39,7 @@ def used_columns(saved: SavedModel) -> Indices:
 def games_of(saved: SavedModel, values: Values) -> Games:
     """Each row's risk as a function of which of the `used_columns` are known."""
     return partial(
-        _risks, saved, values, real_gaps(saved, values), real_gaps(saved, _nothing(saved))
+        _risks, saved, values, real_gaps(saved, values), real_gaps(saved, unknown_patient(saved))
     )
 
 
@@ -54,7 +54,3 @@ def _risks(
         gaps = np.where(known, real[:, None], unsaid).reshape(-1, width)
         risks[:, block] = risk_given(saved, cells, gaps).reshape(len(values), -1)
     return risks
-
-
-def _nothing(saved: SavedModel) -> Values:
-    return np.full((1, len(saved.schema)), np.nan)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cgain.explain.contributions import baseline
-from cgain.explain.trials import blocks, real_gaps, risk_given
+from cgain.explain.trials import blocks, real_gaps, risk_given, unknown_patient
 from cgain.saved.draws import generator_of
 from cgain.saved.model import SavedModel
 from cgain.schema import Flags, Values
@@ -14,7 +14,7 @@ OFTEN_LEFT_OUT, DRAWS = 0.05, 50
 def mainly_ordering(saved: SavedModel, values: Values, contributions: Values) -> Flags:
     """(rows, columns). With nothing else known, ordering says what the average result does."""
     width, found = values.shape[1], np.zeros(values.shape, bool)
-    nothing, start = np.full((1, width), np.nan), baseline(saved)
+    nothing, start = unknown_patient(saved), baseline(saved)
     unsaid, drawn = real_gaps(saved, nothing), generator_of(saved).sample(nothing, DRAWS)[:, 0]
     for column in np.flatnonzero(unsaid > OFTEN_LEFT_OUT):
         rows, own = np.flatnonzero(~np.isnan(values[:, column])), np.arange(width) == column

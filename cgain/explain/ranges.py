@@ -23,6 +23,7 @@ def measurable(patients: Patients) -> Flags:
 
 
 def check_level(level: float) -> None:
+    """Raises InputError unless it is a share between 0 and 1."""
     require(isinstance(level, Real) and 0 < level < 1, "level", level, "between 0 and 1, like 0.9")
 
 

@@ -21,6 +21,11 @@ def encoders(saved: SavedModel) -> list[Encoder]:
     return [member.encoder for member in members]
 
 
+def unknown_patient(saved: SavedModel) -> Values:
+    """(1, columns): a row of nothing but gaps."""
+    return np.full((1, len(saved.schema)), np.nan)
+
+
 def real_gaps(saved: SavedModel, values: Values) -> Values:
     """How surely the model takes each cell for one that was never recorded."""
     if isinstance(saved.model, PlusModel):

@@ -22,6 +22,7 @@ NOT_CONFIDENCE = (
 
 
 def outcome_text(saved: SavedModel) -> str:
+    """Such as '"died" is "yes"'."""
     assert saved.outcome is not None
     return f'"{saved.outcome.name}" is "{saved.outcome.positive}"'
 
@@ -39,6 +40,7 @@ def points(change: float, sign: str = "") -> str:
 
 
 def value_text(saved: SavedModel, column: int, value: float) -> str:
+    """A cell as its user wrote such cells: a level, a percentage, a number, or missing."""
     own = saved.schema[column]
     if np.isnan(value):
         return "missing"
@@ -74,4 +76,5 @@ def reasons(found: Explanation, row: int) -> str:
 
 
 def unanswered(found: Explanation) -> str:
+    """Why a model with no draws gives no range and no next test."""
     return f"There is no range and no next test, as they need draws of the gaps. {found.unanswered}"

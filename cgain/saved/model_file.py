@@ -26,6 +26,7 @@ _LIBRARIES = ("cgain", "numpy", "safetensors", "scikit-learn", "torch")
 
 
 def save_model(saved: SavedModel, path: Path) -> None:
+    """Write it in the present format, whole or not at all."""
     from importlib.metadata import version
 
     if path.is_dir():
@@ -53,6 +54,7 @@ def save_model(saved: SavedModel, path: Path) -> None:
 
 
 def load_model(path: Path) -> SavedModel:
+    """The model in a file of any format so far. Raises InputError if it is damaged or newer."""
     record, arrays = _read(path)
     if record["format"] > FORMAT:
         raise InputError(

@@ -9,6 +9,7 @@ from cgain.store.variants import IDENTITY, variants
 
 
 def results_csv(runs: Sequence[Run]) -> bytes:
+    """The whole file. A further column tells apart the runs that differ in another setting."""
     further = variants([run.plan for run in runs])
     rows = [
         {name: run.plan.settings[name] for name in IDENTITY} | {"seed": seed} | scores | own

@@ -12,6 +12,7 @@ from cgain.schema import Flags, Grouping, Indices, Values
 
 
 def key_of(settings: dict[str, Any]) -> str:
+    """The name under which a run with these settings is stored."""
     return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:20]
 
 

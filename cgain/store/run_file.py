@@ -8,19 +8,16 @@ import numpy as np
 
 from cgain.errors import InputError
 from cgain.schema import Grouping
-from cgain.sealed import json_array, seal, unseal
+from cgain.sealed import join_parts, json_array, part_of, seal, unseal
 from cgain.store.run import Predictions, Run, RunPlan
 
 FORMAT = 2
 
 
 def encode(run: Run) -> bytes:
-    arrays = {
-        f"{part}.{name}": array
-        for part, predictions in run.predictions.items()
-        for name, array in vars(predictions).items()
-    }
-    arrays |= {f"existing.{name}": values for name, values in run.existing.items()}
+    """Its arrays and its record, sealed with their checksum."""
+    parts = {name: vars(predictions) for name, predictions in run.predictions.items()}
+    arrays = join_parts(parts | {"existing": run.existing})
 
     def stored(role: str, grouping: Grouping) -> list[Any]:
         arrays[f"{role}.{grouping.name}"] = grouping.codes
@@ -49,8 +46,7 @@ def decode(content: bytes, name: str) -> Run:
     record |= {
         "plan": decode_plan(record["plan"], arrays["format"][0]),
         "predictions": {
-            part: Predictions(*(arrays[f"{part}.{name}"] for name in Predictions.__annotations__))
-            for part in record["predictions"]
+            part: Predictions(**part_of(arrays, part)) for part in record["predictions"]
         },
         "existing": {name: arrays[f"existing.{name}"] for name in record.get("existing", [])},
         "site": record.get("site") and grouping("site", *record["site"]),
@@ -66,7 +62,10 @@ def decode_plan(record: dict[str, Any], written_in: int) -> RunPlan:
         *module, name = settings.pop("model.class").split(".")
         shipped = module[:2] == ["cgain", "methods"]
         settings |= {"model.method": module[2]} if shipped else {"model.class": name}
-        if {"model.beta", "model.hint_rate"} <= settings.keys():  # what it always did
+        if {
+            "model.beta",
+            "model.hint_rate",
+        } <= settings.keys():  # its Classifier-GAIN never detached
             settings["model.detach"] = False
         if (settings["data"], settings["protocol"]) == ("sepsis", "paper"):
             settings["split.septic"] = 2451

@@ -10,6 +10,7 @@ IDENTITY = ("data", "protocol", "model", "mechanism", "rate")
 
 
 def belongs_to_model(key: str) -> bool:
+    """Whether a setting is a method's own, and so does not change the rows that it meets."""
     return key == "algorithm" or key.startswith("model.")
 
 

@@ -1,7 +1,6 @@
-"""Every number of a validation, and those numbers as metrics.csv."""
+"""Every number of a validation."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 
@@ -10,18 +9,15 @@ import numpy as np
 from cgain.errors import require
 from cgain.report.statistics.existing import Paired, Score, against_score
 from cgain.report.statistics.groups import Group, measure_groups
-from cgain.report.statistics.measures import Interval, Measures, measure, rarer_outcome, select
+from cgain.report.statistics.measures import Measures, measure, rarer_outcome, select
 from cgain.report.statistics.sample_size import validation_needs
 from cgain.report.statistics.smooth import smooth_calibration
 from cgain.report.statistics.thresholds import at_threshold, default_thresholds
 from cgain.schema import MIN_CELL, Flags
-from cgain.validation.labelled import MODEL
 from cgain.validation.sample import Sample
 from cgain.validation.shift import compare_cohorts
 
-COLUMNS = ("predictor", "group", "metric", "value", "low", "high")
 ALL = "all"
-Record = tuple[str, str, str, float, float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,25 +57,6 @@ class Assessment:
         self.needs = validation_needs(predictions)
         self.shifts = compare_cohorts(sample)
 
-    def records(self) -> Iterator[Record]:
-        """The rows of metrics.csv. A measure that is undefined has none."""
-        parts = [
-            (f"{name}={p.group.label}", p) for name, own in self.subgroups.items() for p in own
-        ]
-        for label, part in [(ALL, self.overall), *parts]:
-            for predictor, measures in self._measures(part):
-                for metric, each in measures.items():
-                    if not math.isnan(each.value) or not math.isnan(each.low):
-                        yield predictor, label, metric, each.value, each.low, each.high
-
-    def _measures(self, part: Part) -> Iterator[tuple[str, Measures]]:
-        yield MODEL, part.group.measures | _counts(part.group.rows, part.group.events)
-        for threshold, measures in part.alerts.items():
-            yield MODEL, {f"{name}_at_{threshold:g}": each for name, each in measures.items()}
-        for name, paired in part.pairs.items():
-            differences = {f"{metric}_difference": d for metric, d in paired.difference.items()}
-            yield name, paired.score | differences | _counts(paired.rows, paired.events)
-
     def _part(self, group: Group, thresholds: Sequence[float]) -> Part:
         own = select(self.sample.predictions, group.members)
         pairs = {score.name: self._pair(score, group.members) for score in self.sample.scores}
@@ -92,7 +69,3 @@ class Assessment:
             return None
         own = replace(score, values=score.values[members])
         return against_score(select(predictions, members), own, self.patients)
-
-
-def _counts(rows: int, events: int) -> Measures:
-    return {"rows": Interval(rows, rows, rows), "events": Interval(events, events, events)}

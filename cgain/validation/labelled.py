@@ -12,10 +12,10 @@ from cgain.tables.cells import Cells
 from cgain.tables.plan.entries import Entry
 from cgain.tables.plan.names import names_patients
 from cgain.tables.plan.options import Options
-from cgain.tables.plan.outcome import ask_for_positive, commonest_two, read_outcome
+from cgain.tables.plan.outcome import commonest_two, read_outcome
 from cgain.tables.plan.questions import Answer, OpenQuestions, Question
 from cgain.tables.table import Table
-from cgain.tables.text import category_key, looks_numeric
+from cgain.tables.text import looks_numeric
 from cgain.tables.wording import listed
 
 MODEL = "model"  # its name among the predictors
@@ -28,7 +28,7 @@ class Labelled:
     source: str
     event: str  # in words, such as '"died" is "yes"'
     outcome: Values  # 1, 0 or NaN
-    opposite: bool  # the model gives the chance of the other outcome
+    turned: bool  # the event is the model's negative outcome
     patient: Indices | None
     scores: Mapping[str, Values]
     subgroups: Sequence[Grouping]
@@ -49,7 +49,7 @@ def read_labelled(saved: SavedModel, table: Table, target: str, options: Options
         column: roles.cells_of(table, column.name, options, known.get(column))
         for column in (labels, *scores, *subgroups)
     }
-    outcome, positive, opposite = _read_outcome(cells[labels], saved.outcome, options.positive)
+    outcome, positive, turned = _read_outcome(cells[labels], saved.outcome, options.positive)
     # These columns' values repeat by their nature, so none of them is taken for an identifier.
     taken = [Entry(c.name, "site") for c in cells if c not in known or known[c].role == "drop"]
     plan = replace(saved.plan, entries=(*saved.plan.entries, *taken))
@@ -61,7 +61,7 @@ def read_labelled(saved: SavedModel, table: Table, target: str, options: Options
         table.source,
         f'"{labels.name}" is "{positive}"',
         outcome,
-        opposite,
+        turned,
         patients,
         {column.name: roles.score_of(cells[column]) for column in scores},
         [roles.subgroups_of(cells[column], patients) for column in subgroups],
@@ -70,12 +70,8 @@ def read_labelled(saved: SavedModel, table: Table, target: str, options: Options
 
 def _read_outcome(cells: Cells, learnt: Outcome, stated: str | None) -> tuple[Values, str, bool]:
     """Each row's outcome, the event's spelling, and whether the model predicts the other value."""
-    labels = str(learnt.negative), str(learnt.positive)
-    places, found = level_positions(labels), find_categories(cells)
-    place = None if stated is None else places.get(category_key(stated))
-    if not learnt.stated and place is None:
-        question = ask_for_positive(cells.name, labels, "the model was not told the event")
-        raise OpenQuestions(cells.table.source, [question])
+    labels, found = learnt.labels, find_categories(cells)
+    place = learnt.place_of(stated, cells.table.source)
     if learnt.stated and place == 0 and not looks_numeric(labels[0]):  # 0 and 1 may be swapped
         raise cells.table.error(
             f'the model gives the risk of "{labels[1]}", so "{stated}" cannot stand for its event.'

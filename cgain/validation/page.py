@@ -13,18 +13,15 @@ from cgain.report.rendering.clinical import (
     forest,
 )
 from cgain.report.rendering.page import Chapter, Item, Page, Paragraph, Picture
-from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.statistics.existing import Score, matching_cut_off
 from cgain.report.statistics.smooth import SmoothCurve, smooth_calibration
 from cgain.report.statistics.thresholds import at_threshold
 from cgain.report.wording import clinical_tables as tables
-from cgain.report.wording.measures import MEASURES
 from cgain.report.wording.model import about_model
-from cgain.report.wording.phrases import number
 from cgain.store.run import Predictions
 from cgain.validation import summary
 from cgain.validation.assessment import Assessment, Part
-from cgain.validation.shift import shift_table
+from cgain.validation.tables import measures_table, shift_table, steps_table
 
 KICKER = "Validation report"
 CURVES = (
@@ -62,7 +59,7 @@ def validation_page(found: Assessment) -> Page:
             for item in _subgroups(found, name, parts, f"by-{place}")
         ],
         "Patients": [
-            _steps_table(found),
+            steps_table(found),
             tables.sample_size_table(found.needs, len(found.patients), "validate"),
             shift_table(found.shifts, sample),
         ],
@@ -75,29 +72,6 @@ def validation_page(found: Assessment) -> Page:
     chapter = Chapter(Path(sample.source).name, headline, paragraphs, sections, sample.simulated)
     footer = "The measures are also in metrics.csv."
     return Page("Validation of a risk model", KICKER, [chapter], footer=footer)
-
-
-def measures_table(found: Assessment) -> TextTable:
-    """The model on all patients, beside what each measure would be without it."""
-    everyone = found.overall.group
-    share = everyone.events / everyone.rows
-    guides = {
-        "auroc": "50 by chance",
-        "auprc": f"{MEASURES['auprc'].write(share)} by chance",
-        "brier": f"{MEASURES['brier'].write(share * (1 - share))} with one risk for all",
-        "observed_over_expected": "1 is right; below it, risks are too high",
-        "calibration_intercept": "0 is right; below it, risks are too high",
-        "calibration_slope": "1 is right; below it, risks are too extreme",
-    }
-    rows = [
-        Row([MEASURES[metric].heading, guides[metric], tables.cell(metric, estimate)])
-        for metric, estimate in everyone.measures.items()
-    ]
-    if found.curve:
-        error = number(100 * found.curve.mean_error)
-        rows.append(Row(["Mean calibration error (points)", "0 is right", error]))
-    columns = headings("Measure", "For comparison", "Model")
-    return TextTable("measures", "The model on all patients", columns, rows, [tables.INTERVALS], 2)
 
 
 def _curves(
@@ -161,9 +135,3 @@ def _subgroups(found: Assessment, name: str, parts: list[Part], stem: str) -> It
                 pairs[label] = replace(paired, difference={"auroc": paired.difference["auroc"]})
             table = tables.score_table(pairs, score, name)
             yield replace(table, name=f"{stem}-score-{place}", title=f'{table.title}, by "{name}"')
-
-
-def _steps_table(found: Assessment) -> TextTable:
-    sample = found.sample
-    rows = [Row([step, f"{count:,}"]) for step, count in sample.steps]
-    return TextTable("rows", "The rows used", headings("Step", "Rows"), rows, list(sample.notes))

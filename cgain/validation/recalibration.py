@@ -1,6 +1,6 @@
-"""Adapting a model's risks to new patients, and what that gains out of fold."""
+"""Adapting a model's risks to new patients, judged out of fold."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
@@ -8,52 +8,13 @@ from scipy.special import expit
 from cgain.data.splitting.splits import assign_folds
 from cgain.errors import InputError
 from cgain.metrics import calibration, calibration_intercept, log_odds
-from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.statistics.bootstrap import resample
-from cgain.report.statistics.measures import Interval, Measures, interval_of, rarer_outcome
-from cgain.report.wording.clinical_tables import cell
-from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import SIMULATED, number
+from cgain.report.statistics.measures import interval_of, rarer_outcome
+from cgain.report.wording.phrases import SIMULATED
 from cgain.saved.model import Recalibration, SavedModel
 from cgain.schema import MIN_CELL, Flags, Values
-from cgain.tables.wording import counted
+from cgain.validation.gain import FOLDS, SHOWN, SLOPE_EVENTS, Gain, gain_sentence, line_sentence
 from cgain.validation.sample import Sample
-
-SLOPE_EVENTS = 100  # of each outcome; with fewer, a fitted slope adds more noise than it removes
-FOLDS = 10
-SHOWN = ("brier", "observed_over_expected", "calibration_slope")
-
-
-@dataclass(frozen=True, eq=False)
-class Gain:
-    """The measures before a recalibration and, out of fold, after it. Printing it explains them."""
-
-    before: Measures
-    after: Measures
-    change: Interval  # of the Brier score; below zero is better
-    findings: list[str]
-
-    def table(self) -> TextTable:
-        """The measures before and after."""
-        rows = [
-            Row(
-                [
-                    MEASURES[name].heading,
-                    cell(name, self.before[name]),
-                    cell(name, self.after[name]),
-                ]
-            )
-            for name in SHOWN
-        ]
-        note = (
-            f"In brackets, 95% intervals. After, each patient's risk is from a recalibration on "
-            f"the other {FOLDS - 1} of {FOLDS} folds. That puts observed/expected near 1 by design."
-        )
-        columns = headings("Measure", "Before", "After, out of fold")
-        return TextTable("recalibration", "What recalibration changes", columns, rows, [note])
-
-    def __repr__(self) -> str:
-        return " ".join(self.findings)
 
 
 def recalibrate(sample: Sample) -> tuple[SavedModel, Gain]:
@@ -86,13 +47,11 @@ def recalibrate(sample: Sample) -> tuple[SavedModel, Gain]:
     change = interval_of(after["brier"] - before["brier"], rarer)
     line = _line(outcome, risk, with_slope)
     record = Recalibration(*line, len(outcome), int(outcome.sum()), sample.digest)
-    turned = replace(record, intercept=-record.intercept, events=record.rows - record.events)
-    lines = (*sample.saved.recalibrations, turned if sample.opposite else record)
-    saved = replace(sample.saved, recalibrations=lines)
+    saved = sample.saved.with_recalibration(record)
     old, new = (
         {name: interval_of(each[name], rarer) for name in SHOWN} for each in (before, after)
     )
-    findings = [_what_was_done(record, with_slope, rarer), _gain(change, old["brier"].value)]
+    findings = [line_sentence(record, with_slope, rarer), gain_sentence(change, old["brier"].value)]
     return saved, Gain(old, new, change, [SIMULATED, *findings] if sample.simulated else findings)
 
 
@@ -100,26 +59,3 @@ def _line(outcome: Flags, risk: Values, with_slope: bool) -> tuple[float, float]
     """The intercept and slope of greatest likelihood."""
     slope = np.nan_to_num(calibration(outcome, risk)[0], nan=1.0) if with_slope else 1.0
     return calibration_intercept(outcome, slope * log_odds(risk)), float(slope)
-
-
-def _what_was_done(record: Recalibration, with_slope: bool, rarer: int) -> str:
-    basis = f"On {counted(record.rows, 'row')} with {counted(record.events, 'event')}"
-    intercept = number(record.intercept, 2)
-    if with_slope:
-        slope = number(record.slope, 2)
-        return f"{basis}, the log odds get an intercept of {intercept} and a slope of {slope}."
-    reason = "the risks do not clearly rise with the outcome"
-    if rarer < SLOPE_EVENTS:
-        reason = f"that takes {SLOPE_EVENTS} patients with each outcome"
-    return f"{basis}, the log odds get an intercept of {intercept}. The slope stays: {reason}."
-
-
-def _gain(change: Interval, brier: float) -> str:
-    value, low, high = (number(100 * x / brier) for x in (change.value, change.low, change.high))
-    verdict = "no clear gain, so the model as it was may serve as well"
-    if change.high < 0:
-        verdict = "a clear gain"
-    elif change.low > 0:
-        verdict = "a loss, so keep the model as it was"
-    interval = f"95% interval {low} to {high}"
-    return f"Out of fold, the Brier score changes by {value}% ({interval}): {verdict}."

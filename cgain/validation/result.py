@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 
 from cgain.report.rendering.canvas import house_style
 from cgain.report.rendering.files import write_page
-from cgain.report.rendering.formats import to_csv
-from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.validation import summary
-from cgain.validation.assessment import COLUMNS, Assessment
+from cgain.validation.assessment import Assessment
 from cgain.validation.page import validation_page
+from cgain.validation.records import COLUMNS, metrics_csv, records
 from cgain.validation.sample import Sample
 
 if TYPE_CHECKING:
@@ -31,7 +30,7 @@ class Validation:
         """The rows of metrics.csv: predictor, group, metric, value, and its 95% low and high."""
         import pandas as pd
 
-        return pd.DataFrame(self.assessment.records(), columns=COLUMNS)
+        return pd.DataFrame(records(self.assessment), columns=COLUMNS)
 
     @property
     def findings(self) -> list[str]:
@@ -40,18 +39,9 @@ class Validation:
 
     def save(self, folder: str | PathLike[str]) -> Path:
         """Write report.html, metrics.csv, tables/ and figures/ there; return the page's path."""
-        rows = [
-            Row([predictor, group, metric, *map(_plain, numbers)])
-            for predictor, group, metric, *numbers in self.assessment.records()
-        ]
-        metrics = to_csv(TextTable("metrics", "", headings(*COLUMNS), rows)).encode()
         with house_style():
             page = validation_page(self.assessment)
-        return write_page(Path(folder), page, {METRICS_FILE: metrics})
+        return write_page(Path(folder), page, {METRICS_FILE: metrics_csv(self.assessment)})
 
     def __repr__(self) -> str:
         return "\n\n".join(self.findings)
-
-
-def _plain(value: float) -> str:
-    return f"{value:z.7f}".rstrip("0").rstrip(".").replace("nan", "")

@@ -18,10 +18,9 @@ from cgain.validation.labelled import Labelled
 class Sample:
     """The rows that have an outcome, in an order that does not depend on the table's."""
 
-    saved: SavedModel
+    saved: SavedModel  # turned round if need be, so that it gives the risk of `event`
     source: str
     event: str  # the outcome in words, such as '"died" is "yes"'
-    opposite: bool  # the saved model gives the chance of the other outcome
     values: Values  # as the model saw them
     predictions: Predictions
     scores: list[Score]
@@ -46,13 +45,13 @@ class Sample:
 
 def score_sample(saved: SavedModel, patients: Patients, labelled: Labelled) -> Sample:
     """Apply the model to the rows that have an outcome."""
+    saved = saved.turned_round() if labelled.turned else saved
     rows = np.flatnonzero(~np.isnan(labelled.outcome))
     outcome = labelled.outcome[rows] == 1
     read = patients.matched.values[rows]
     measured = ~np.isnan(read).all(axis=1)
-    digest = rows_digest(read[measured], outcome[measured] ^ labelled.opposite)
+    digest = rows_digest(read[measured], outcome[measured] ^ saved.turned)
     risk = np.asarray(saved.risk(patients.values[rows]), float)
-    risk = 1 - risk if labelled.opposite else risk
     # Resamples and folds go by position, so the rows are put in an order of their own.
     keys = [*labelled.scores.values(), *(by.codes for by in labelled.subgroups)]
     order = np.lexsort([*(key[rows] for key in keys), outcome, risk])
@@ -63,7 +62,6 @@ def score_sample(saved: SavedModel, patients: Patients, labelled: Labelled) -> S
         saved,
         labelled.source,
         labelled.event,
-        labelled.opposite,
         patients.values[rows],
         Predictions(outcome, np.zeros_like(patient), patient, risk[None]),
         [read_score(name, values[rows], outcome) for name, values in labelled.scores.items()],

@@ -5,15 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.wording.phrases import number
 from cgain.saved.profile import ColumnProfile, profile_column
 from cgain.schema import MIN_CELL, Column, Values
-from cgain.tables.wording import listed
 from cgain.validation.sample import Sample
-
-MARKED = 0.3  # a standardised difference that is worth naming
-MOST_ROWS = 60
 
 
 @dataclass(frozen=True)
@@ -39,65 +34,6 @@ def compare_cohorts(sample: Sample) -> list[Shift]:
         return []
     shifts = map(_shift, sample.saved.schema, sample.saved.profile.columns, sample.values.T)
     return sorted(shifts, key=lambda s: -np.nanmax(np.abs([s.difference, s.gap_difference])))
-
-
-def shift_sentences(shifts: list[Shift], sample: Sample) -> str:
-    """The outcome's share, and the features whose values or gaps have changed most."""
-    profile, rows = sample.saved.profile, len(sample.values)
-    if not profile.rows or profile.events is None:
-        return (
-            "This model holds no summary of its training cohort, so these patients cannot be "
-            "compared with it, or told from it. A model fitted by this version of cgain does."
-        )
-
-    def marked(differences: list[tuple[str, float, int]]) -> str:
-        # Each must also be three standard errors, or small samples would always differ.
-        sizes = {n: abs(d) for n, d, count in differences if abs(d) > max(MARKED, 3 / count**0.5)}
-        return listed(sorted(sizes, key=sizes.__getitem__, reverse=True))
-
-    values = marked([(s.name, s.difference, s.known) for s in shifts if s.known])
-    gaps = marked([(s.name, s.gap_difference, rows) for s in shifts])
-    before, now = np.mean([shift.gaps for shift in shifts], axis=0)
-    share = profile.events / profile.rows
-    sentences = [
-        f"In training, {1 - share if sample.opposite else share:.1%} had the outcome.",
-        f"These patients differ from that cohort in {values}."
-        if values
-        else "No feature's values differ markedly from that cohort's.",
-    ]
-    if before or now:
-        change = f"; the change is marked in {gaps}" if gaps else ""
-        sentences.append(f"Here {now:.1%} of cells are gaps, against {before:.1%}{change}.")
-    return " ".join(sentences)
-
-
-def shift_table(shifts: list[Shift], sample: Sample) -> TextTable | None:
-    """A row for each of the most changed features."""
-    if not shifts or sample.seen == "training":
-        return None
-    rows = [
-        Row(
-            [
-                shift.name + shift.measure,
-                *shift.texts,
-                "–" if math.isnan(shift.difference) else number(shift.difference, 2),
-                *(number(100 * share) for share in shift.gaps),
-            ]
-        )
-        for shift in shifts[:MOST_ROWS]
-    ]
-    columns = [
-        *headings("Feature"),
-        *headings("Training", "Here", "Standardised difference", group="Values"),
-        *headings("Training", "Here", group="Gaps (%)"),
-    ]
-    notes = [
-        "The most changed first. A number has its mean (sd), and a category the share of the level "
-        "that changed most. A dash stands for too few patients to show."
-    ]
-    if len(shifts) > MOST_ROWS:
-        notes.append(f"The other {len(shifts) - MOST_ROWS:,} features changed less.")
-    return TextTable("shift", "These patients beside the training cohort", columns, rows, notes)
 
 
 def _shift(column: Column, before: ColumnProfile, values: Values) -> Shift:

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from cgain.report.statistics.groups import Group
 from cgain.report.statistics.measures import rarer_outcome
 from cgain.report.wording.findings import (
@@ -15,11 +17,13 @@ from cgain.report.wording.findings import (
 )
 from cgain.report.wording.measures import MEASURES
 from cgain.report.wording.phrases import joined
-from cgain.tables.wording import counted
+from cgain.tables.wording import counted, listed
 from cgain.validation.assessment import Assessment, Part
-from cgain.validation.shift import shift_sentences
+from cgain.validation.sample import Sample
+from cgain.validation.shift import Shift
 
 ENOUGH_EVENTS = 100  # the usual least for a validation; Riley's criteria mostly ask for more
+MARKED = 0.3  # a standardised difference that is worth naming
 SEEN = {
     "training": "These are the patients that the model was trained on, so this is no validation",
     "recalibration": "The model was recalibrated on these patients, so its calibration is untested",
@@ -62,7 +66,7 @@ def paragraphs(found: Assessment) -> list[str]:
         *(_subgroups(name, parts) for name, parts in found.subgroups.items()),
     ]
     if sample.seen != "training":
-        texts += [shift_sentences(found.shifts, sample), _enough(found)]
+        texts += [_shift(found.shifts, sample), _enough(found)]
     return list(filter(None, [*texts, _advice(found)]))
 
 
@@ -128,3 +132,33 @@ def _advice(found: Assessment) -> str:
     if not seen and measures["auroc"].low > 0.5 and miscalibration(measures):
         return "Recalibrating the model would adapt its risks to patients like these."
     return ""
+
+
+def _shift(shifts: list[Shift], sample: Sample) -> str:
+    """The outcome's share, and the features whose values or gaps have changed most."""
+    profile, rows = sample.saved.profile, len(sample.values)
+    if not profile.rows or profile.events is None:
+        return (
+            "This model holds no summary of its training cohort, so these patients cannot be "
+            "compared with it, or told from it. A model fitted by this version of cgain does."
+        )
+
+    def marked(differences: list[tuple[str, float, int]]) -> str:
+        # Each must also be three standard errors, or small samples would always differ.
+        sizes = {n: abs(d) for n, d, count in differences if abs(d) > max(MARKED, 3 / count**0.5)}
+        return listed(sorted(sizes, key=sizes.__getitem__, reverse=True))
+
+    values = marked([(s.name, s.difference, s.known) for s in shifts if s.known])
+    gaps = marked([(s.name, s.gap_difference, rows) for s in shifts])
+    before, now = np.mean([shift.gaps for shift in shifts], axis=0)
+    share = profile.events / profile.rows
+    sentences = [
+        f"In training, {1 - share if sample.saved.turned else share:.1%} had the outcome.",
+        f"These patients differ from that cohort in {values}."
+        if values
+        else "No feature's values differ markedly from that cohort's.",
+    ]
+    if before or now:
+        change = f"; the change is marked in {gaps}" if gaps else ""
+        sentences.append(f"Here {now:.1%} of cells are gaps, against {before:.1%}{change}.")
+    return " ".join(sentences)

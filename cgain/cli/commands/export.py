@@ -13,25 +13,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    import pandas as pd
-
-    from cgain.atomic import replacing
+    from cgain.data.sources.export import write_cohort
     from cgain.data.sources.sepsis import SITE, load_sepsis
-    from cgain.data.sources.sepsis_format import FEATURES, LABEL, PATIENT
+    from cgain.data.sources.sepsis_format import LABEL, PATIENT
 
     cohort = load_sepsis(arguments.path.expanduser(), SITE)
     assert cohort.site
-    table = pd.DataFrame(cohort.values, pd.Index(cohort.ids, name=PATIENT), FEATURES)
-    table[LABEL] = cohort.outcome.astype(int)
     hospitals = {
-        arguments.out.expanduser() / f"{SITE}_{cohort.site.labels[code]}.csv": rows
-        for code, rows in table.groupby(cohort.site.codes)
+        arguments.out.expanduser() / f"{SITE}_{label}.csv": rows
+        for code, label in enumerate(cohort.site.labels)
+        if (rows := cohort.site.codes == code).any()
     }
     for path in hospitals:
         if path.exists():
             raise InputError(f"{path}: this file exists. Remove it, or choose another folder.")
     for path, rows in hospitals.items():
-        with replacing(path) as scratch:
-            rows.to_csv(scratch, float_format="%.15g")
-        print(f"Wrote {len(rows):,} patients to {path}. The outcome is the column {LABEL}.")
+        write_cohort(path, cohort, rows, PATIENT)
+        print(f"Wrote {rows.sum():,} patients to {path}. The outcome is the column {LABEL}.")
     return 0

@@ -15,7 +15,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from cgain.data.sources.simulated import PATIENTS, write_simulated
+    from cgain.data.sources.export import write_cohort
+    from cgain.data.sources.simulated import PATIENTS, simulate_cohort
 
     path = arguments.file.expanduser()
     if arguments.seed < 0:
@@ -24,6 +25,6 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(f"{path}: this is a folder. Name the CSV file to write.")
     if path.exists() and not arguments.force:
         raise InputError(f"{path}: this file exists. Choose another name, or add --force.")
-    write_simulated(path, arguments.seed)
+    write_cohort(path, simulate_cohort(arguments.seed))
     print(f"Wrote {PATIENTS:,} simulated patients to {path}. The outcome is the column MOF.")
     return 0

@@ -30,17 +30,22 @@ class DownloadError(OSError):
 
 @dataclass(frozen=True)
 class Download:
+    """How a download ended."""
+
     fetched: int  # files fetched this time
     published: bool  # whether the folder now holds exactly the published data
 
 
 @dataclass(frozen=True)
 class Remote:
+    """One file, as the bucket lists it."""
+
     name: str  # below PREFIX, and below the local folder
     size: int
     md5: str | None  # a multipart upload's ETag is no MD5
 
     def matches(self, content: bytes) -> bool:
+        """Whether these bytes have its size, and its MD5 if that is known."""
         md5 = hashlib.md5(content, usedforsecurity=False).hexdigest()
         return len(content) == self.size and self.md5 in (None, md5)
 

@@ -11,6 +11,7 @@ SOURCES = ("simulated", "sepsis", "ucsf", "table")
 
 
 def load_cohort(settings: DataSettings) -> Cohort:
+    """The cohort that the settings name. Raises InputError for any that its source would ignore."""
     if settings.name == "simulated":
         _refuse_unused(settings, used=())
         return simulate_cohort()

@@ -33,6 +33,7 @@ _MOST_NUMBERED_GROUPS = 10
 
 
 def cells_of(table: Table, name: str, options: Options, entry: Entry | None = None) -> Cells:
+    """A column by name, read as its `entry` and then the options say."""
     column = table.find(name)
     entry = apply_options(table, {column: entry or Entry(column.name)}, options)[column]
     return Cells(table, column, entry, options.decimal)
@@ -102,6 +103,7 @@ def subgroups_of(cells: Cells, patients: Indices | None) -> Grouping:
 
 
 def categories_of(cells: Cells, patients: Indices | None) -> Grouping:
+    """By a column's categories, with those of few patients pooled."""
     if cells.entry.exact is None and spelling_matters(find_categories(cells)):
         cells = cells.stating(exact=True)
     labels = tuple(category.spelling for category in find_categories(cells))

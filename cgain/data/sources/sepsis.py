@@ -3,7 +3,7 @@
 import json
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,21 +11,20 @@ import numpy as np
 
 from cgain.data.cache import cached
 from cgain.data.cohort import Cohort, Grouping
+from cgain.data.sources.sepsis_folder import find_files
 from cgain.data.sources.sepsis_format import (
     CLINICAL,
     FEATURES,
     HOUR,
     LABEL,
     SCHEMA,
-    UNFINISHED,
-    is_patient_file,
 )
 from cgain.errors import InputError
 from cgain.schema import Indices, Values
 from cgain.sealed import Arrays, json_array
 
 if TYPE_CHECKING:
-    from cgain.data.sources.sepsis_files import Records
+    from cgain.data.sources.sepsis_records import Records
 
 FIRST_HOURS = 6
 SITE = "hospital"
@@ -41,7 +40,7 @@ def load_sepsis(path: Path, site: str | None = None) -> Cohort:
     if site not in (None, SITE):
         raise InputError(f'the sepsis data has no site "{site}". Use data.site={SITE}.')
     try:
-        files = _find_files(path)
+        files = find_files(path)
         stats = [os.stat(file) for file in files]  # noqa: PTH116 (Path is slow on 40,000 files)
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}.") from error
@@ -78,42 +77,6 @@ def _hospitals(path: Path, ids: tuple[str, ...]) -> Grouping:
         raise InputError(f"{path}: the patients have lost the numbers that tell their hospital.")
     in_b = [int(name) >= FIRST_OF_B for name in ids]
     return Grouping(SITE, ("A", "B"), np.array(in_b, np.int64))
-
-
-def _find_files(path: Path) -> list[str]:
-    if not path.exists():
-        raise InputError(
-            f"{path}: there is no such file or folder. "
-            "`cgain download sepsis DIR` fetches the sepsis data."
-        )
-    if not path.is_dir():
-        return [str(path)]
-    if files := sorted(_patient_files(str(path), set())):
-        return files
-    if (path / "Dataset.csv").is_file():
-        return [str(path / "Dataset.csv")]
-    raise InputError(
-        f"{path}: there are no .psv files in this folder or below it. Give the folder that holds "
-        "training_setA and training_setB, an archive of them, or Kaggle's Dataset.csv."
-    )
-
-
-def _patient_files(folder: str, visited: set[str]) -> Iterator[str]:
-    """Every .psv below a folder. Links are followed, but a folder is entered only once."""
-    if (real := os.path.realpath(folder)) in visited:
-        return
-    visited.add(real)
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if is_patient_file(entry.name):
-                yield entry.path
-            elif entry.name == UNFINISHED:
-                raise InputError(
-                    f"{folder}: its download did not finish. Resume it with "
-                    "`cgain download sepsis DIR`, on the same folder as before."
-                )
-            elif entry.is_dir() and not entry.name.startswith("."):
-                yield from _patient_files(entry.path, visited)
 
 
 def _outwait_clock_tick(changed_ns: int) -> None:

@@ -4,15 +4,11 @@ Within each outcome class a feature's values are drawn from its own distribution
 the patients in the order of a score made of shared causes (a Gaussian copula).
 """
 
-import csv
-import io
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
-from cgain.atomic import write_atomically
 from cgain.data.cohort import Cohort
 from cgain.data.sources.appendix import SCHEMA, TARGET
 from cgain.schema import Flags, Values
@@ -23,6 +19,8 @@ WITH_MOF = 182  # Appendix A's 157 men are 86.3% of them
 
 @dataclass(frozen=True)
 class Measure:
+    """A number's distribution in each outcome class, and how it is recorded."""
+
     shape: Literal["bell", "skewed", "tailed", "bounded"]  # normal, gamma, log-normal, beta
     without_mof: tuple[float, float]  # mean, standard deviation
     with_mof: tuple[float, float]
@@ -31,6 +29,7 @@ class Measure:
     decimals: int = 0
 
     def draw(self, random: np.random.Generator, count: int, mof: bool) -> Values:
+        """(count,) values of one class, clipped and rounded."""
         mean, spread = self.with_mof if mof else self.without_mof
         above, width = mean - self.low, self.high - self.low
         if self.shape == "bell":
@@ -48,10 +47,13 @@ class Measure:
 
 @dataclass(frozen=True)
 class Flag:
+    """A yes-or-no feature's share in each outcome class."""
+
     without_mof: float  # the share of patients with a 1
     with_mof: float
 
     def draw(self, random: np.random.Generator, count: int, mof: bool) -> Values:
+        """(count,) values of one class, with exactly its share of ones."""
         ones = round(count * (self.with_mof if mof else self.without_mof))
         return (np.arange(count) < ones).astype(np.float64)
 
@@ -139,6 +141,7 @@ PANELS: tuple[tuple[float, dict[str, float]], ...] = (
 
 
 def simulate_cohort(seed: int = 0) -> Cohort:
+    """A cohort of the paper's size, class balance and gaps. It is marked as simulated."""
     random = np.random.default_rng(seed)
     outcome = random.permutation(PATIENTS) < WITH_MOF
     names = sorted({cause for loadings in CAUSES.values() for cause in loadings})
@@ -160,19 +163,8 @@ def simulate_cohort(seed: int = 0) -> Cohort:
     )
 
 
-def write_simulated(path: Path, seed: int = 0) -> None:
-    """Write the cohort as a CSV in the UCSF format, with an empty cell for each gap."""
-    cohort = simulate_cohort(seed)
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([*(column.name for column in SCHEMA), TARGET])
-    for row in np.column_stack([cohort.values, cohort.outcome]):
-        writer.writerow("" if np.isnan(cell) else f"{cell:g}" for cell in row)
-    write_atomically(path, text.getvalue().encode())
-
-
 def mark_if_simulated(cohort: Cohort) -> Cohort:
-    """Label a cohort that was read back from `write_simulated`'s default file."""
+    """Label a cohort that was read back from the default file of `cgain simulate`."""
     same_size = cohort.values.shape == (PATIENTS, len(SCHEMA))
     if same_size and np.allclose(cohort.values, simulate_cohort().values, equal_nan=True):
         return replace(cohort, simulated=True)

@@ -44,12 +44,14 @@ def read_table_cohort(
 
 
 def settled(inspection: Inspection, settings: DataSettings, wording: Wording) -> Cohort:
+    """Its cohort. Raises OpenQuestions if any are left."""
     if inspection.questions:
         raise OpenQuestions(str(settings.path), inspection.questions, wording, settings)
     return inspection.cohort
 
 
 def names_an_outcome(settings: DataSettings) -> bool:
+    """Whether the options or the column plan say which column it is."""
     return bool(settings.target or _stated_plan(settings).named("outcome"))
 
 
@@ -58,6 +60,7 @@ def _stated_plan(settings: DataSettings) -> Plan:
 
 
 def inspect_file(settings: DataSettings, wording: Wording, *, needs_outcome: bool) -> Inspection:
+    """Read the file by its plan and options, gathering the questions and not raising them."""
     if settings.path is None:
         raise InputError("data=table needs data.path=FILE and data.target=COLUMN.")
     if needs_outcome and not names_an_outcome(settings):

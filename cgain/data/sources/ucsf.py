@@ -26,6 +26,7 @@ _GENDERS = {"female": "0", "f": "0", "male": "1", "m": "1"}
 
 
 def read_ucsf(settings: DataSettings) -> Cohort:
+    """The file's columns of Appendix A, however their names are spaced or capitalised."""
     if settings.path is None:
         raise InputError(
             "data=ucsf needs data.path=FILE. The UCSF cohort is private; "

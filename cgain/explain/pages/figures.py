@@ -52,6 +52,7 @@ def importance_figure(names: list[str], sizes: Values, simulated: bool) -> Pictu
 
 
 def curves_figure(saved: SavedModel, curves: list[Curve], simulated: bool) -> Picture:
+    """A panel for each curve, all on one scale of risk."""
     figure, panels = panel_grid(len(curves), 1.75, sharey=True)
     for axes, curve in zip(panels, curves, strict=True):
         _draw_curve(axes, saved, curve)

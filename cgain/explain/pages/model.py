@@ -8,6 +8,7 @@ from cgain.explain.curves import curve
 from cgain.explain.explanation import Explanation, explain_rows
 from cgain.explain.pages.figures import curves_figure, importance_figure
 from cgain.explain.shapley import MOST_EXACT
+from cgain.explain.trials import unknown_patient
 from cgain.methods.registry import METHODS
 from cgain.report.rendering.page import Chapter, Item, Page, Paragraph
 from cgain.report.rendering.table import Row, TextTable, headings
@@ -71,7 +72,7 @@ def _on_simulated_patients(found: Explanation) -> Explanation:
     """Draws from the model, with gaps as common as in training."""
     saved, width = found.saved, found.values.shape[1]
     rows = int(np.clip(SIMULATED_CELLS // width, *SIMULATED_ROWS))
-    values = generator_of(saved).sample(np.full((1, width), np.nan), rows)[:, 0]
+    values = generator_of(saved).sample(unknown_patient(saved), rows)[:, 0]
     rates = [column.gaps or 0 for column in saved.profile.columns]
     gaps = np.random.default_rng(0).random(values.shape) < rates
     return explain_rows(saved, np.where(gaps, np.nan, values), gaps, found.orders, found.level)

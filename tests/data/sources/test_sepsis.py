@@ -11,7 +11,7 @@ import pytest
 
 from cgain.cli.main import exit_status
 from cgain.data.digest import data_hash
-from cgain.data.sources import sepsis_files
+from cgain.data.sources import sepsis_records
 from cgain.data.sources.sepsis import load_sepsis
 from cgain.data.sources.sepsis_format import CLINICAL, FEATURES
 from cgain.errors import InputError
@@ -51,7 +51,7 @@ def folder(pristine, tmp_path):
 
 
 def test_the_table_is_what_pandas_makes_of_the_records(folder, hourly, monkeypatch):
-    monkeypatch.setattr(sepsis_files, "FILES_PER_BATCH", 7)
+    monkeypatch.setattr(sepsis_records, "FILES_PER_BATCH", 7)
     first = hourly[hourly.ICULOS <= 6].groupby("Patient_ID")[list(FEATURES)].first()
     first = first.dropna(subset=CLINICAL, how="all")
     cohort = load_sepsis(folder)
@@ -72,7 +72,7 @@ def test_an_archive_gives_the_same_table(folder, tmp_path, form):
 
 
 def test_kaggles_csv_gives_the_same_table_in_any_order(pristine, hourly, tmp_path, monkeypatch):
-    monkeypatch.setattr(sepsis_files, "BLOCK_BYTES", 5000)
+    monkeypatch.setattr(sepsis_records, "BLOCK_BYTES", 5000)
     path, packed = tmp_path / "Dataset.csv", tmp_path / "Dataset.csv.gz"
     hourly.to_csv(packed)
     hourly.sample(frac=1, random_state=0).to_csv(path)
@@ -132,7 +132,7 @@ def test_a_tar_cut_between_two_files_is_refused(pristine, tmp_path):
 
 def test_a_damaged_csv_is_refused(hourly, tmp_path, monkeypatch):
     path = tmp_path / "Dataset.csv"
-    monkeypatch.setattr(sepsis_files, "BLOCK_BYTES", 5000)
+    monkeypatch.setattr(sepsis_records, "BLOCK_BYTES", 5000)
     path.write_text(hourly.to_csv()[:-20])
     with pytest.raises(InputError, match=f"Dataset.csv: line {len(hourly) + 1} .*truncated"):
         load_sepsis(path)
@@ -140,7 +140,7 @@ def test_a_damaged_csv_is_refused(hourly, tmp_path, monkeypatch):
     with pytest.raises(InputError, match='no column "Patient_ID"'):
         load_sepsis(path)
     hourly.to_csv(path)
-    monkeypatch.setattr(sepsis_files, "SPREADSHEET_ROWS", len(hourly))
+    monkeypatch.setattr(sepsis_records, "SPREADSHEET_ROWS", len(hourly))
     with pytest.raises(InputError, match="spreadsheet's last row"):
         load_sepsis(path)
 
