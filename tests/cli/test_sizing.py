@@ -26,9 +26,12 @@ def compare(tmp_path, monkeypatch, capsys):
     return run
 
 
-def test_it_says_which_folds_it_tests_and_resumes(compare):
+def test_it_says_which_folds_it_tests_and_resumes(compare, tmp_path):
     rows, said = compare()
     assert (rows, "Testing on 2 of the 5 folds" in said) == (200, True)
+    page = (tmp_path / "out/report.html").read_text("utf-8")
+    assert "2 of 5 folds" in page
+    assert "fold cross-validation" not in page
     assert "1 of 1 jobs are already done" in compare()[1]
 
 

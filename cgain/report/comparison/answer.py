@@ -71,6 +71,8 @@ def _where(study: Study) -> str:
         )
     if "unseen" in study.parts:
         return "On unseen real patients"
+    if study.folds < (planned := study.settings["split.folds"]):
+        return f"On the test rows of {study.folds} of {planned} folds"
     return "On the test rows" if study.folds == 1 else f"By {study.folds}-fold cross-validation"
 
 

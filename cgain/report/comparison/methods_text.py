@@ -92,7 +92,12 @@ def _split(study: Study) -> str:
             f"earlier patients were left out. {development} (seed {seed})."
         )
     split = f"by {folds}-fold cross-validation, with a tenth of training rows for development"
-    if folds == 1:
+    if folds < (planned := study.settings["split.folds"]):
+        split = (
+            f"into {planned} folds. The first {folds} of them served for testing, each with a "
+            "model that learnt from all other folds, a tenth of whose rows were for development"
+        )
+    elif folds == 1:
         split = "once, 80/10/10, into training, development and test rows"
     return (
         f"Rows were split {split} (stratified by outcome, each patient in one part, seed {seed}). "
