@@ -1,11 +1,11 @@
-"""The options and checks that the commands on a user's table share."""
+"""The options that the commands on a user's table share."""
 
 import argparse
-import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from cgain.cli.outputs import check_output_file, input_files  # noqa: F401
 from cgain.data.settings import DataSettings
 from cgain.errors import InputError
 from cgain.tables.plan.options import OPTIONS, Options, flag
@@ -30,6 +30,11 @@ def add_cohort_options(parser: argparse.ArgumentParser, *, comparing: bool = Fal
     for group in _TITLES:
         if comparing or group != "comparing":
             _add_options(parser, group)
+
+
+def add_config_dir(parser: argparse.ArgumentParser) -> None:
+    """For the commands that compose a job from YAML."""
+    parser.add_argument("--config-dir", type=Path, metavar="DIR", help="a folder of your own YAML")
 
 
 def _add_options(parser: argparse.ArgumentParser, name: str) -> None:
@@ -65,21 +70,3 @@ def data_settings(arguments: argparse.Namespace) -> DataSettings:
     """The `data.*` settings that `add_cohort_options` stands for."""
     stated = asdict(stated_options(arguments))
     return DataSettings("table", arguments.file, arguments.target, **stated)
-
-
-def input_files(data: DataSettings) -> list[Path]:
-    """The table and any column plan, which no output may replace."""
-    return [Path(name).expanduser() for name in (data.path, data.columns) if name]
-
-
-def check_output_file(out: Path, *inputs: Path) -> None:
-    """Before any work is done."""
-    if out.is_dir():
-        raise InputError(f"{out}: it is a folder. Give --out the name of a file.")
-    if out.exists() and not out.is_file():
-        raise InputError(f"{out}: it is not a regular file. Give --out the name of one.")
-    if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
-        raise InputError(f"{out}: it is an input, which is never overwritten. Give another --out.")
-    folder = next(parent for parent in out.absolute().parents if parent.exists())
-    if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
-        raise InputError(f"{out}: {folder} is not a folder that you can write to.")

@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from cgain.cli.progress import progress_bar
 from cgain.errors import InputError
 
 MAX_WORKERS = 256
@@ -21,25 +22,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
     from cgain.data.sources.download import download_sepsis
 
     if not 1 <= arguments.workers <= MAX_WORKERS:
         raise InputError(f"--workers must be from 1 to {MAX_WORKERS}, not {arguments.workers}.")
     folder = arguments.folder.expanduser()
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("Patient files", total=None)
+    with progress_bar("Patient files") as progress:
         download = download_sepsis(
             folder,
             arguments.endpoint,
             arguments.workers,
-            on_progress=lambda done, total: bar.update(task, completed=done, total=total),
+            lambda done, total: progress(done / total),
         )
     print(f"Fetched {download.fetched:,} files." if download.fetched else "Nothing to fetch.")
     if download.published:

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cgain.cli.applying import add_checking_options, for_event, open_patients
-from cgain.cli.table_options import TABLE_HELP, check_output_file
+from cgain.cli.outputs import check_output_file
+from cgain.cli.table_options import TABLE_HELP
 from cgain.cli.without_pandas import without_pandas
 from cgain.errors import InputError
 from cgain.experiment.processes import use_one_thread

@@ -3,12 +3,8 @@
 import argparse
 from pathlib import Path
 
-from cgain.cli.table_options import (
-    add_cohort_options,
-    check_output_file,
-    data_settings,
-    input_files,
-)
+from cgain.cli.outputs import check_output_file, input_files
+from cgain.cli.table_options import add_cohort_options, data_settings
 from cgain.errors import InputError
 
 

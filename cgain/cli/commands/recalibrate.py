@@ -3,8 +3,7 @@
 import argparse
 
 from cgain.cli.labelled import add_labelled_options, open_sample
-from cgain.cli.table_options import check_output_file
-from cgain.errors import InputError
+from cgain.cli.outputs import check_model_output
 from cgain.experiment.processes import use_one_thread
 
 
@@ -16,14 +15,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     use_one_thread()
     from cgain.report.rendering.terminal import print_table
-    from cgain.saved.model_file import is_model_file, save_model
+    from cgain.saved.model_file import save_model
     from cgain.tables.wording import printable
     from cgain.validation.recalibration import recalibrate
 
     out = arguments.out
-    check_output_file(out, arguments.model, arguments.file)
-    if out.exists() and out.stat().st_size and not is_model_file(out):
-        raise InputError(f"{out}: it exists, and is not a model. Give another --out.")
+    check_model_output(out, arguments.model, arguments.file)
     saved, gain = recalibrate(open_sample(arguments))
     save_model(saved, out)
     print(*gain.findings, sep="\n")

@@ -43,7 +43,7 @@ def check_inputs(outputs: Iterable[Path], inputs: Iterable[Path | str]) -> None:
     read = [Path(path) for path in inputs if Path(path).exists()]
     for path in outputs:
         if path.exists() and any(map(path.samefile, read)):
-            raise InputError(f"{path} is an input, and would be overwritten. Use another folder.")
+            raise InputError(f"{path} is an input, which is never overwritten. Write elsewhere.")
 
 
 def not_ours(path: Path) -> InputError:
