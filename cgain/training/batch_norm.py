@@ -2,9 +2,10 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import batch_norm
 
 from cgain.training.forward import EPSILON, standardise
+
+MOMENTUM = 0.1
 
 
 class BatchNorm(nn.Module):
@@ -23,8 +24,21 @@ class BatchNorm(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         if not self.training:
             return standardise(x, self.weight, self.bias, self.mean, self.variance)
-        mean, variance, weight, bias = (
-            each.flatten() for each in (self.mean, self.variance, self.weight, self.bias)
+        # With a group to each channel this is batch norm, whose own CPU kernel is thrice as slow.
+        channels, batch = self.mean.numel(), x.shape[2]
+        weight, bias = self.weight.flatten(), self.bias.flatten()
+        result, mean, scale = torch.native_group_norm(
+            x.contiguous().view(1, channels, batch),
+            weight,
+            bias,
+            1,
+            channels,
+            batch,
+            channels,
+            EPSILON,
         )
-        channels = x.reshape(1, -1, x.shape[2])
-        return batch_norm(channels, mean, variance, weight, bias, True, eps=EPSILON).view_as(x)
+        with torch.no_grad():
+            variance = scale.pow(-2).sub_(EPSILON).mul_(batch / (batch - 1))
+            self.mean.lerp_(mean.view_as(self.mean), MOMENTUM)
+            self.variance.lerp_(variance.view_as(self.mean), MOMENTUM)
+        return result.view_as(x)
