@@ -1,45 +1,118 @@
-"""Time and peak memory of every command and estimator method, from small tables to large.
+"""Time and peak memory of each job at two sizes ten times apart, as a Markdown table.
 
-Each measurement is a process of its own, imports included for the commands. The tables are
-simulated. Finished measurements are kept, so the benchmark resumes.
+A ratio above ten means that a job grows faster than its table. Each measurement is a whole process,
+imports included, and its memory is summed over its workers. The tables are simulated. Keep the
+machine otherwise idle.
 """
 
 import argparse
-import json
-import os
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from fnmatch import fnmatch
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+import psutil
 import pyarrow as pa
 import pyarrow.csv
 
-SIZES = [
-    "500x10",
-    "2000x30",
-    "200x5000",
-    "40000x10",
-    "40000x500",
-    "100000x40",
-    "400000x40",
-]
-STEPS = ["fit", "predict", "impute", "compare", "report", "python"]
 CHUNK = 20_000
+IN_PYTHON = (
+    "import cgain, pandas; cgain.load('model').{}(pandas.read_csv('table.csv').iloc[:, :-1])"
+)
 
 
-def simulate(rows: int, columns: int, seed: int) -> pa.Table:
+class Size(NamedTuple):
+    rows: int
+    columns: int
+    categories: int = 4  # of the one column of text
+
+    def __str__(self) -> str:
+        return f"{self.rows:,} × {self.columns:,}"
+
+    def shrunk(self, factor: int) -> "Size":
+        least = Size(200, 10)
+        return Size(*(max(own // factor, low) for own, low in zip(self, least, strict=True)))
+
+
+class Job(NamedTuple):
+    label: str
+    words: list[str]  # for Python, in a folder that holds table.csv
+    needs: str | None = None  # the job whose output it reads
+
+
+class Measure(NamedTuple):
+    seconds: float
+    peak_bytes: int
+
+
+def command(label: str, line: str, needs: str | None = None) -> Job:
+    return Job(label, ["-m", "cgain", *line.split()], needs)
+
+
+def applying(label: str, name: str, options: str) -> Job:
+    return command(label, f"{name} model table.csv {options}", "fit")
+
+
+LABELLED = "table.csv --target died"
+JOBS = {
+    "inspect": command("`inspect`", f"inspect {LABELLED}"),
+    "fit": command("`fit`", f"fit {LABELLED} --out model"),
+    **{
+        name: command(f"`fit --model {name}`", f"fit {LABELLED} --model {name} --out {name}")
+        for name in ("boosting", "logistic")
+    },
+    "imputer": command("`fit` with no target", "fit table.csv --drop died --out imputer"),
+    "predict": applying("`predict`", "predict", "--out risks.csv"),
+    "parquet": applying("`predict` to Parquet", "predict", "--out risks.parquet"),
+    "xlsx": applying("`predict` to xlsx", "predict", "--out risks.xlsx"),
+    "impute": applying("`impute`", "impute", "--out filled.csv"),
+    "draws": applying("`impute --draws 5`", "impute", "--draws 5 --out draws.csv"),
+    "explain": applying("`explain`", "explain", "--out explained"),
+    "validate": applying("`validate`", "validate", "--score x1 --by x5 --out validated"),
+    "recalibrate": applying("`recalibrate`", "recalibrate", "--out recalibrated"),
+    **{
+        f"model.{name}": Job(f"`model.{name}`", ["-c", IN_PYTHON.format(name)], "fit")
+        for name in ("sample", "explain", "predict_interval", "rank_tests")
+    },
+    "compare": command("`compare`", f"compare {LABELLED} --out results"),
+    "report": command("`report`", "report results", "compare"),
+}
+EXPLAINING = ["explain", "model.explain", "model.predict_interval", "model.rank_tests"]
+# Each corner's two sizes and its jobs, with the slowest corners last.
+CORNERS = {
+    "reading": (Size(200, 999), Size(200, 9990), ["inspect"]),
+    "wide": (Size(200, 500), Size(200, 5000), ["fit", "predict"]),
+    "categories": (Size(5000, 10, 900), Size(50_000, 10, 900), ["fit", "predict"]),
+    "usual": (
+        Size(4000, 20),
+        Size(40_000, 20),
+        [name for name in JOBS if name not in (*EXPLAINING, "compare", "report")],
+    ),
+    "explaining": (Size(400, 20), Size(4000, 20), EXPLAINING),
+    "long": (Size(40_000, 10), Size(400_000, 10), ["compare", "report"]),
+    "large": (Size(40_000, 500), Size(400_000, 500), ["fit", "predict"]),
+}
+ROWS = [f"{corner}/{job}" for corner, (_, _, jobs) in CORNERS.items() for job in jobs]
+
+
+def simulate(rows: int, columns: int, seed: int, categories: int = 4) -> pa.Table:
     """Correlated numbers, some skewed; a fifth binary; one text column; 15% gaps."""
     fixed, rng = np.random.default_rng(columns), np.random.default_rng(seed)
     causes = rng.normal(size=(rows, 6))
     x = causes @ fixed.normal(size=(6, columns)) / 2.5 + rng.normal(size=(rows, columns))
     outcome = causes[:, 0] + causes[:, 1] * causes[:, 2] + rng.logistic(size=rows) > 2
     table = {}
-    for index, cells in enumerate(x.T):
-        if index == 0:
-            cells = np.array(["ward", "icu", "theatre", "clinic"])[np.digitize(cells, [-1, 0, 1])]
+    for index, cells in enumerate(np.ascontiguousarray(x.T)):
+        if index == 0:  # the categories are equally common
+            names = np.array([f"ward {number}" for number in range(categories)])
+            cells = names[cells.argsort().argsort() * categories // rows]
         elif index % 5 == 0:
             cells = (cells > 0.5).astype(int)
         else:
@@ -48,84 +121,82 @@ def simulate(rows: int, columns: int, seed: int) -> pa.Table:
     return pa.table(table | {"died": outcome.astype(int)})
 
 
-def write_table(path: Path, rows: int, columns: int) -> None:
-    with pyarrow.csv.CSVWriter(path, simulate(1, columns, 0).schema) as writer:
+@cache
+def folder_with_table(scratch: Path, size: Size) -> Path:
+    folder = scratch / "x".join(map(str, size))
+    folder.mkdir()
+    rows, columns, categories = size
+    schema = simulate(1, columns, 0).schema
+    with pyarrow.csv.CSVWriter(folder / "table.csv", schema) as writer:
         for start in range(0, rows, CHUNK):
-            writer.write(simulate(min(CHUNK, rows - start), columns, seed=start))
+            writer.write(simulate(min(CHUNK, rows - start), columns, start, categories))
+    return folder
 
 
-def measure(*words: object) -> dict[str, object]:
-    started = time.perf_counter()
-    with tempfile.TemporaryFile("w+") as output:
-        child = subprocess.Popen([sys.executable, *map(str, words)], stdout=output, stderr=output)
-        _, status, usage = os.wait4(child.pid, 0)
-        output.seek(0)
-        last_line = (output.read().strip().splitlines() or [""])[-1]
-    result = {
-        "seconds": round(time.perf_counter() - started, 2),
-        "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 1),
-        "peak_mb": usage.ru_maxrss // 1024,  # of the largest single process
-    }
-    if status:
-        return result | {"failed": last_line}
-    return result | (json.loads(last_line) if last_line.startswith("{") else {})
+def measure(words: list[str], folder: Path) -> Measure:
+    """Raises CalledProcessError if the process fails."""
+    started, peak = time.perf_counter(), 0
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    child = psutil.Popen([sys.executable, *words], cwd=folder, **pipes)
+    with ThreadPoolExecutor(1) as pool:
+        ended = pool.submit(child.communicate)
+        while not ended.done():
+            with suppress(psutil.Error, TimeoutError):
+                family = [child, *child.children(recursive=True)]
+                peak = max(peak, sum(process.memory_info().rss for process in family))
+                ended.result(timeout=0.1)
+    if child.returncode:
+        raise subprocess.CalledProcessError(child.returncode, words, ended.result()[0])
+    return Measure(time.perf_counter() - started, peak)
 
 
-def time_estimators(table: Path) -> None:
-    """Each method of each estimator, beside scikit-learn's boosting as the fastest peer."""
-    import pandas as pd
-    from sklearn.ensemble import HistGradientBoostingClassifier
-
-    import cgain.training.loop  # imports are timed by the commands, not here
-
-    X = pd.read_csv(table, dtype={"x0": "category"})
-    y = X.pop("died")
-    times = {}
-    kinds = cgain.ClassifierGAINPlus, cgain.ClassifierGAIN, cgain.GAINImputer
-    for kind in (*kinds, HistGradientBoostingClassifier):
-        model = kind(random_state=0)
-        for method, arguments in (("fit", [X, y]), ("predict_proba", [X]), ("transform", [X])):
-            if hasattr(model, method):
-                started = time.perf_counter()
-                getattr(model, method)(*arguments)
-                times[f"{kind.__name__}.{method}"] = round(time.perf_counter() - started, 2)
-    print(json.dumps(times))
+@cache
+def run(name: str, folder: Path) -> Measure:
+    job = JOBS[name]
+    if job.needs:
+        run(job.needs, folder)
+    return measure(job.words, folder)
 
 
-def commands(table: Path, folder: Path) -> dict[str, list[object]]:
-    model, out, cgain = folder / "model", folder / "out.csv", ["-m", "cgain"]
-    return {
-        "fit": [*cgain, "fit", table, "--target", "died", "--out", model],
-        "predict": [*cgain, "predict", model, table, "--out", out],
-        "impute": [*cgain, "impute", model, table, "--out", out],
-        "compare": [*cgain, "compare", table, "--target", "died", "--out", folder / "results"],
-        "report": [*cgain, "report", folder / "results"],
-        "python": [__file__, "--estimators", table],
-    }
+def cells_of(row: str, scratch: Path, shrink: int) -> list[str]:
+    corner, name = row.split("/")
+    sizes = [size.shrunk(shrink) for size in CORNERS[corner][:2]]
+    small, large = (run(name, folder_with_table(scratch, size)) for size in sizes)
+    categories = f", {sizes[0].categories} categories" if corner == "categories" else ""
+    return [
+        JOBS[name].label + categories,
+        *(str(sizes[0]), f"{small.seconds:.1f}", str(sizes[1]), f"{large.seconds:.1f}"),
+        f"{large.seconds / small.seconds:.1f}×",
+        f"{small.peak_bytes / 1e9:.1f}, {large.peak_bytes / 1e9:.1f}",
+    ]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", nargs="+", default=SIZES, metavar="ROWSxCOLUMNS")
-    parser.add_argument("--steps", nargs="+", default=STEPS, choices=STEPS)
-    parser.add_argument("--out", type=Path, default=Path("outputs/breadth"))
-    parser.add_argument("--estimators", type=Path, help=argparse.SUPPRESS)
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, epilog=f"rows: {' '.join(ROWS)}")
+    parser.add_argument(
+        "--only", nargs="+", default=["*"], metavar="ROW", help="such as wide/fit or 'long/*'"
+    )
+    parser.add_argument(
+        "--shrink", type=int, default=1, metavar="N", help="divide the sizes by N, for a trial"
+    )
     arguments = parser.parse_args()
-    if arguments.estimators:
-        time_estimators(arguments.estimators)
-        return
-    for size in arguments.sizes:
-        rows, columns = map(int, size.split("x"))
-        folder = arguments.out / size
-        folder.mkdir(parents=True, exist_ok=True)
-        if not (table := folder / "simulated.csv").exists():
-            write_table(folder / "partial.csv", rows, columns)
-            (folder / "partial.csv").rename(table)
-        for step in arguments.steps:
-            if not (record := folder / f"{step}.json").exists():
-                record.write_text(json.dumps(measure(*commands(table, folder)[step])))
-            print(size, step, record.read_text(), flush=True)
+    rows = [row for row in ROWS if any(fnmatch(row, pattern) for pattern in arguments.only)]
+    if not rows:
+        parser.error("--only names no row. --help lists them.")
+    print("| Job | Smaller table | Seconds | Larger table | Seconds | Ratio | Peak GB of each |")
+    print("|---|---|---|---|---|---|---|", flush=True)
+    status = 0
+    with tempfile.TemporaryDirectory() as scratch:
+        for row in rows:
+            try:
+                print(
+                    "|", " | ".join(cells_of(row, Path(scratch), arguments.shrink)), "|", flush=True
+                )
+            except subprocess.CalledProcessError as error:
+                print(f"{row}: {error}\n{error.output.decode()}", file=sys.stderr)
+                status = 1
+    return status
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -11,11 +11,11 @@ from pathlib import Path
 from statistics import median
 
 import pyarrow.csv
-from benchmark_breadth import commands, measure, simulate
+from benchmark_breadth import JOBS, measure, simulate
 
-PEER = Path(__file__).with_name("catboost_peer.py")
+PEER = Path(__file__).resolve().with_name("catboost_peer.py")
 # Each job's command, rows, columns and repeats. `predict` uses the model of the first.
-JOBS = {
+RACES = {
     "fit-small": ("fit", 1800, 37, 3),
     "predict-one": ("predict", 1, 37, 5),
     "predict-many": ("predict", 350_000, 37, 3),
@@ -24,30 +24,22 @@ JOBS = {
 }
 
 
-def seconds(words: list[object]) -> float:
-    result = measure(*words)
-    if "failed" in result:
-        raise SystemExit(result["failed"])
-    return result["seconds"]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=JOBS, default=JOBS)
+    parser.add_argument("--only", nargs="+", choices=RACES, default=RACES)
     only = parser.parse_args().only
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        table = folder / "simulated.csv"
-        for name, (job, rows, columns, repeats) in JOBS.items():
+        for name, (job, rows, columns, repeats) in RACES.items():
             if name != "fit-small" and name not in only:
                 continue
             numbers = simulate(rows, columns + 1, seed=rows).drop_columns("x0")
-            pyarrow.csv.write_csv(numbers, table)
-            theirs = [PEER, job, table, folder / "peer.cbm", folder / "peer.csv"]
+            pyarrow.csv.write_csv(numbers, folder / "table.csv")
+            both = JOBS[job].words, [str(PEER), job, "table.csv", "peer.cbm", "peer.csv"]
             pairs = []
             for _ in range(repeats):
                 shutil.rmtree(folder / "results", ignore_errors=True)
-                pairs.append((seconds(commands(table, folder)[job]), seconds(theirs)))
+                pairs.append([measure(words, folder).seconds for words in both])
             ours, peer = map(median, zip(*pairs, strict=True))
             times = f"cgain {ours:.2f} s, peer {peer:.2f} s"
             print(f"{job}, {rows:,} × {columns}: {times}, {peer / ours:.2f}×", flush=True)
