@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -13,10 +14,12 @@ from cgain.saved.plausibility import is_code, is_extreme, is_slip
 from cgain.saved.profile import ColumnProfile
 from cgain.saved.shifts import has_drifted, now_routine, other_spellings, other_units
 from cgain.schema import Column, Flags, Values
+from cgain.tables.distinct import column_batches
 from cgain.tables.match import Matched, match_plan
 from cgain.tables.plan.options import Options
 from cgain.tables.table import Table
 from cgain.tables.wording import COMMAND, Wording
+from cgain.threads import in_threads
 
 ALWAYS_KNOWN = 0.005  # a column with fewer gaps than this has taught the model nothing about them
 
@@ -52,23 +55,27 @@ def read_patients(
     """
     matched = match_plan(table, saved.plan, options, wording)
     accepted = [column for name in accept for column in table.matches(name) or [table.find(name)]]
-    values, refused = matched.values, {}
-    findings: Cautions = defaultdict(dict)
-    for index, (column, profile) in enumerate(
-        zip(saved.schema, saved.profile.columns, strict=True)
-    ):
-        cells = np.ascontiguousarray(matched.values[:, index])
+
+    def check(index: int) -> tuple[str | None, dict[str, Flags]]:
+        """The evidence on which the column is refused, if any, and its cautions."""
+        cells, profile = matched.values[:, index], saved.profile.columns[index]
         is_accepted, vouched = matched.sources[index] in accepted, matched.vouched.get(index, False)
         shift, flags = _check(
-            cells, matched.unknown[:, index], column, profile, vouched, is_accepted
+            cells, matched.unknown[:, index], schema[index], profile, vouched, is_accepted
         )
-        if shift and not is_accepted and not now_routine(cells, profile):
-            refused[column.name] = shift
+        is_refused = shift and not is_accepted and not now_routine(cells, profile)
+        return shift if is_refused else None, {k: rows for k, rows in flags.items() if rows.any()}
+
+    schema, values, refused = saved.schema, matched.values, {}
+    checked = in_threads(lambda own: [*map(check, own)], column_batches(len(schema), len(table)))
+    findings: Cautions = defaultdict(dict)
+    for index, (shift, flags) in enumerate(chain(*checked)):
+        if shift:
+            refused[schema[index].name] = shift
         for kind, rows in flags.items():
-            if rows.any():
-                findings[kind][column.name] = rows
-        if column.name in findings.get(cautions.NOT_BELIEVED, ()):
-            values = values.copy() if values is matched.values else values
+            findings[kind][schema[index].name] = rows
+        if cautions.NOT_BELIEVED in flags:
+            values = values.copy("K") if values is matched.values else values
             values[flags[cautions.NOT_BELIEVED], index] = np.nan
     if refused:
         raise table.error(_refusal(refused, wording))

@@ -21,7 +21,7 @@ MANY = 0.2  # of a column's cells, when they are slips or unknown categories
 
 def other_units(cells: Values, spread: Spread) -> str | None:
     """The evidence, if any. `cells` are free of the missing codes that show in one cell."""
-    cells = cells[~np.isnan(cells)]
+    cells = cells.compress(~np.isnan(cells))  # several times as fast as indexing by a mask
     known = f"the model learnt values from {spread.low:g} to {spread.high:g}"
     factor, outside = displacement(cells, spread)
     if any(max(factor, 1 / factor) >= least and outside >= share for least, share in OTHER_UNITS):
@@ -47,10 +47,11 @@ def has_drifted(cells: Values, spread: Spread) -> bool:
 
 def displacement(cells: Values, spread: Spread) -> tuple[float, float]:
     """The median's ratio to training's, and the share of cells beyond the range on that side."""
-    sizes = np.abs(cells[(cells != 0) & ~np.isnan(cells)])
+    sizes = np.abs(cells)
+    sizes = sizes.compress(sizes > 0)
     if len(sizes) < FEWEST_CELLS:
         return 1, 0
-    factor = float(np.median(sizes)) / spread.median
+    factor = float(np.median(sizes, overwrite_input=True)) / spread.median
     outside = int((sizes > spread.largest if factor > 1 else sizes < spread.small).sum())
     return factor, outside / len(sizes) if outside >= FEWEST_CELLS else 0
 

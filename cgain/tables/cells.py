@@ -214,13 +214,13 @@ def marks_shown(table: Table) -> set[str]:
     """
     if table in _MARKS_SHOWN:
         return _MARKS_SHOWN[table]
-    marks = _MARKS_SHOWN[table] = set()
+    marks: set[str] = set()
     tops = (rows_of(column, slice(1000)) for column in table.columns if not column.is_number)
     for top in read_cells(table, dict.fromkeys(tops, Entry(""))):
         if top.share(top.is_word) <= 0.1:
             shown = ((".", top.readings.needs_point), (",", top.readings.needs_comma))
             marks |= {mark for mark, needed in shown if needed.any()}
-    return marks
+    return _MARKS_SHOWN.setdefault(table, marks)  # only now, or another thread would see a part
 
 
 def rows_of(column: RawColumn, rows: slice | Indices) -> RawColumn:

@@ -40,10 +40,15 @@ class Distinct:
         return [tidy(value) for value in as_text(self.values).to_pylist()]
 
 
+def column_batches(columns: int, rows: int) -> list[range]:
+    """The columns' positions, in runs that are worth one call or one thread's turn."""
+    step = max(_BATCH // max(rows, 1), 1)
+    return [range(columns)[start : start + step] for start in range(0, columns, step)]
+
+
 def read_distinct(columns: Sequence[RawColumn]) -> Iterator[Distinct]:
-    step = max(_BATCH // max(len(columns[0].data), 1), 1) if columns else 1
-    for start in range(0, len(columns), step):
-        batch = columns[start : start + step]
+    for positions in column_batches(len(columns), len(columns[0].data) if columns else 0):
+        batch = [columns[position] for position in positions]
         texts = _of_text([column for column in batch if not column.is_number])
         yield from (_of_numbers(column) if column.is_number else next(texts) for column in batch)
 

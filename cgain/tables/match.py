@@ -1,12 +1,14 @@
 """Reading a table's cells as the features of a plan."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
 from cgain.schema import Column, Flags, Schema, Values
 from cgain.tables.categories import level_positions, read_levels
 from cgain.tables.cells import Cells, read_cells
+from cgain.tables.distinct import column_batches
 from cgain.tables.plan.entries import NUMBER_TYPES, Plan
 from cgain.tables.plan.options import Options
 from cgain.tables.plan.questions import OpenQuestions, Question
@@ -14,6 +16,7 @@ from cgain.tables.plan.stating import apply_options
 from cgain.tables.table import RawColumn, Table
 from cgain.tables.text import category_key, looks_numeric
 from cgain.tables.wording import COMMAND, Wording, counted
+from cgain.threads import in_threads
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +63,7 @@ def _blank_value(cells: Cells, column: Column) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Matched:
-    """A table's cells as a plan's features. Arrays are (rows, features)."""
+    """A table's cells as a plan's features. Arrays are (rows, features), stored by column."""
 
     sources: tuple[RawColumn, ...]  # the table's column for each feature
     values: Values
@@ -81,28 +84,31 @@ def match_plan(
     entries = apply_options(table, dict(zip(sources, learnt, strict=True)), options)
     values = np.empty((len(schema), len(table)))
     gaps = np.empty(values.shape, bool)
-    marks: list[str] = []
-    notes: list[str] = []
-    questions: list[Question] = []
+    marks, notes = ["."] * len(schema), [tuple[str, ...]()] * len(schema)
     vouched = {}
-    features = read_cells(table, {source: entries[source] for source in sources}, options.decimal)
-    for position, (column, cells) in enumerate(zip(schema, features, strict=True)):
-        try:
-            _check_coding(cells, column)
-            read = read_column(cells, column, format=plan.format)
-        except OpenQuestions as error:
-            questions += map(_for_a_fitted_model, error.questions)
-            continue
-        values[position], gaps[position] = read.values, read.gaps
-        marks.append(read.decimal_mark)
-        notes += read.notes
-        if cells.entry.values:
-            vouched[position] = cells.among(cells.entry.values)[cells.by_row]
-    if questions:
+
+    def read_batch(positions: range) -> list[Question]:
+        questions: list[Question] = []
+        own = {sources[position]: entries[sources[position]] for position in positions}
+        for position, cells in zip(positions, read_cells(table, own, options.decimal), strict=True):
+            try:
+                _check_coding(cells, schema[position])
+                read = read_column(cells, schema[position], format=plan.format)
+            except OpenQuestions as error:
+                questions += map(_for_a_fitted_model, error.questions)
+                continue
+            values[position], gaps[position] = read.values, read.gaps
+            marks[position], notes[position] = read.decimal_mark, read.notes
+            if cells.entry.values:
+                vouched[position] = cells.among(cells.entry.values)[cells.by_row]
+        return questions
+
+    if questions := [*chain(*in_threads(read_batch, column_batches(*values.shape)))]:
         raise OpenQuestions(table.source, questions, wording, options)
-    values, gaps = np.ascontiguousarray(values.T), np.ascontiguousarray(gaps.T)
     unknown = np.isnan(values) & ~gaps
-    return Matched(tuple(sources), values, gaps, unknown, tuple(marks), tuple(notes), vouched)
+    return Matched(
+        tuple(sources), values.T, gaps.T, unknown.T, tuple(marks), tuple(chain(*notes)), vouched
+    )
 
 
 def _find_columns(table: Table, schema: Schema) -> list[RawColumn]:

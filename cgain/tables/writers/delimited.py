@@ -2,15 +2,18 @@
 
 import codecs
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cgain.tables.table import Table, as_text
+from cgain.tables.table import RawColumn, Table, as_text
 from cgain.tables.writers.block import Block
+from cgain.threads import in_threads
 
 _BLOCK_CELLS = 1_000_000
+_BLOCKS_HELD = 16  # in memory at once, as text
 _FORMULA = r"^\s*[=+@-]"
 _HARMLESS = r"^\s*([+-]?[\d.,'’\s\x{a0}\x{202f}]*([eE][+-]?\d+)?%?|\++|-+|\+/-)\s*$"
 
@@ -24,13 +27,19 @@ def write_delimited(path: Path, table: Table, blocks: Iterable[Block], delimiter
                 out.write(codecs.BOM_UTF8 if _needs_mark(table) else b"")
                 out.write(_lines(headers, len(columns), delimiter))
             step = max(_BLOCK_CELLS // len(columns), 500)
-            for start in range(0, len(table), step):
-                cells = []
-                for column in columns:
-                    text = as_text(pa.concat_arrays(column.data[start : start + step].chunks))
-                    fill = block.replaced.get(column)
-                    cells.append(text if fill is None else fill.into(text, start))
-                out.write(_lines(pa.concat_arrays(cells), len(columns), delimiter))
+            parts = [slice(start, start + step) for start in range(0, len(table), step)]
+            spell = partial(_rows, columns, block, delimiter)
+            for first in range(0, len(parts), _BLOCKS_HELD):
+                out.writelines(in_threads(spell, parts[first : first + _BLOCKS_HELD]))
+
+
+def _rows(columns: list[RawColumn], block: Block, delimiter: str, part: slice) -> pa.Buffer:
+    cells = []
+    for column in columns:
+        text = as_text(pa.concat_arrays(column.data[part].chunks))
+        fill = block.replaced.get(column)
+        cells.append(text if fill is None else fill.into(text, part.start))
+    return _lines(pa.concat_arrays(cells), len(columns), delimiter)
 
 
 def _needs_mark(table: Table) -> bool:
