@@ -30,7 +30,7 @@ from cgain.saved.apply import Patients, read_patients
 from cgain.saved.fit import check_savable, fit_model
 from cgain.saved.model import Outcome, SavedModel
 from cgain.saved.model_file import save_model
-from cgain.schema import Flags
+from cgain.schema import Flags, Values
 from cgain.tables.frames import frame_table
 from cgain.tables.plan.options import Options
 from cgain.tables.table import Table, cell_text
@@ -139,6 +139,7 @@ class TableEstimator(SamplingMixin, OneToOneFeatureMixin, TransformerMixin, Base
         outcome: Flags | None,
         labels: Outcome | None,
         groups: Any,
+        weight: Values | None = None,
     ) -> None:
         method, stated, options = self._method(), stated_plan(self.columns), self._options()
         check_savable(method, self.method)
@@ -146,9 +147,14 @@ class TableEstimator(SamplingMixin, OneToOneFeatureMixin, TransformerMixin, Base
         options.decimal = options.decimal or stated.file.get("decimal")
         named, patients = has_names(X), read_groups(groups, len(frame))
         names = tuple(f"{name}" if named else f"x{name}" for name in frame.columns)
-        table = frame_table(frame, names)
+        kept = np.arange(len(frame)) if weight is None else np.flatnonzero(weight)
+        if len(kept) < len(frame):  # rows of no weight must not even shape the plan
+            rows: tuple[Any, ...] = frame.iloc, outcome, patients, weight
+            frame, outcome, patients, weight = (None if a is None else a[kept] for a in rows)
+        table = replace(frame_table(frame, names), row_numbers=kept)
         cohort = read_cohort(table, stated, options, outcome, patients, screen=named)
-        fitted = fit_model(method, cohort, read_seed(self.random_state), Context(self.accelerator))
+        seed, context = read_seed(self.random_state), Context(self.accelerator)
+        fitted = fit_model(method, cohort, seed, context, weight=weight)
         self._adopt(
             replace(fitted, outcome=labels, decimal=options.decimal, inputs=names, named=named)
         )

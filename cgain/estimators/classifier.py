@@ -17,6 +17,7 @@ from cgain.estimators.inputs import (
     plain_label,
     read_classes,
     read_positive,
+    read_weights,
 )
 from cgain.estimators.reading import stated_plan
 from cgain.estimators.validating import ValidationMixin
@@ -27,14 +28,20 @@ from cgain.schema import Values
 class TableClassifier(ExplainingMixin, ValidationMixin, ClassifierMixin, TableEstimator):
     """An estimator that also gives the risk of a two-valued outcome."""
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         """Learn from a DataFrame or an array X, with gaps, and its rows' outcomes y.
 
         Rows that share a value of `groups` are one patient, and stay together in training.
+
+        `sample_weight` says how much each row counts toward the risks. Only the weights' ratios
+        matter, and a row of weight 0 is left out. The columns' kinds and scales, and the first
+        guess at each gap, are found from all other rows alike.
         """
         frame = as_frame(X, self)
         check_order("y", y, X)
+        check_order("sample_weight", sample_weight, X)
         classes, second = read_classes(y, len(frame))
+        weight = read_weights(sample_weight, second)
         in_plan = (entry.positive for entry in stated_plan(self.columns).entries if entry.positive)
         place = read_positive(
             classes, next(in_plan, None) if self.positive is None else self.positive
@@ -43,7 +50,7 @@ class TableClassifier(ExplainingMixin, ValidationMixin, ClassifierMixin, TableEs
         labels = Outcome(
             str(getattr(y, "name", None) or "y"), negative, positive, place is not None
         )
-        self._fit(X, frame, ~second if place == 0 else second, labels, groups)
+        self._fit(X, frame, ~second if place == 0 else second, labels, groups, weight)
         self.classes_, self._positive = classes, int(place != 0)
         if place is None:
             warnings.warn(

@@ -1,4 +1,4 @@
-"""scikit-learn's X, y, groups and parameters, checked and put in the forms that cgain reads."""
+"""The arguments that scikit-learn hands over, checked and put in the forms that cgain reads."""
 
 from collections.abc import Mapping
 from numbers import Integral
@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import type_of_target
 
 from cgain.errors import InputError, require
 from cgain.saved.model import Label
-from cgain.schema import Flags, Indices
+from cgain.schema import Flags, Indices, Values
 from cgain.tables.categories import level_positions
 from cgain.tables.plan.outcome import evident_positive
 from cgain.tables.table import cell_text
@@ -101,6 +101,27 @@ def read_groups(groups: Any, rows: int) -> Indices | None:
     codes, distinct = pd.factorize(column_or_1d(np.asarray(groups)))
     _check_length("groups", codes, rows)
     return np.where(codes < 0, len(distinct) + np.arange(rows), codes)
+
+
+def read_weights(sample_weight: Any, outcome: Flags) -> Values:
+    """Scaled to add up to Kish's effective number of rows, which the penalties take as evidence."""
+    if sample_weight is None:
+        return np.ones(len(outcome))
+    try:
+        weight = np.asarray(sample_weight, float)
+    except (TypeError, ValueError):
+        raise InputError("sample_weight must hold numbers, with no gaps.") from None
+    if weight.ndim > 1:
+        raise InputError(f"sample_weight must be one column, not of shape {weight.shape}.")
+    weight = weight if weight.ndim else np.full(len(outcome), weight)
+    _check_length("sample_weight", weight, len(outcome))
+    if (bad := ~np.isfinite(weight) | (weight < 0)).any():
+        found = f"row {bad.argmax()} has {weight[bad.argmax()]}"
+        raise InputError(f"sample_weight must be finite and 0 or more, but {found}.")
+    if not weight[outcome].any() or not weight[~outcome].any():
+        raise InputError("sample_weight is zero for every row of a class, and two are needed.")
+    weight = weight / weight.max()
+    return weight * (weight.sum() / (weight @ weight))
 
 
 def read_seed(random_state: Any) -> int:

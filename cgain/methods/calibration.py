@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cgain.methods.likelihood import total_log_loss, weighted
 from cgain.schema import Flags, Values
 from cgain.training.arrays import sigmoid
 
@@ -35,7 +37,11 @@ class Calibration:
 
 
 def calibrate(
-    outcome: Flags, logits: Values, shares: Sequence[float] = (1.0,), members: int = 1
+    outcome: Flags,
+    logits: Values,
+    shares: Sequence[float] = (1.0,),
+    members: int = 1,
+    weight: Values | None = None,
 ) -> Calibration:
     """Fit to logits from weights that never saw these rows.
 
@@ -50,12 +56,13 @@ def calibrate(
     precision = np.diag([*0 * prior, INTERCEPT_PRECISION])
     precision[:-1, :-1] = SLOPE_PRECISION + SHARE_PRECISION * apart.T @ apart
     start = np.append(prior, 0)
-    fitted = regress(design, outcome, start, precision, np.append(0 * prior, -np.inf))
+    fit = partial(regress, weight=weight)
+    fitted = fit(design, outcome, start, precision, np.append(0 * prior, -np.inf))
     if fitted[:-1].sum() < LEAST_SLOPE:
-        fitted = regress(design, outcome, start, precision, np.append(LEAST_SLOPE * prior, -np.inf))
+        fitted = fit(design, outcome, start, precision, np.append(LEAST_SLOPE * prior, -np.inf))
     slopes = fitted[:-1] * (prior > 0) * (1 + MEMBER_NOISE * (1 - 1 / members))
     offset = design[:, :-1] @ slopes
-    intercept = regress(design[:, -1:], outcome, fitted[-1:], precision[-1:, -1:], offset=offset)
+    intercept = fit(design[:, -1:], outcome, fitted[-1:], precision[-1:, -1:], offset=offset)
     return Calibration(slopes, np.array(intercept[0]))
 
 
@@ -66,13 +73,14 @@ def regress(
     precision: Values,
     least: Values | float = -np.inf,
     offset: Values | float = 0.0,
+    weight: Values | None = None,
 ) -> Values:
     """A small logistic regression on outcomes or on risks, with a normal prior and lower bounds."""
     from scipy.optimize import Bounds, minimize  # late: applying a model needs no SciPy
 
-    def loss(weights: Values) -> tuple[float, Values]:
-        logit, pull = design @ weights + offset, precision @ (weights - prior)
-        value = np.logaddexp(0, logit).sum() - logit @ target + pull @ (weights - prior) / 2
-        return value, (sigmoid(logit) - target) @ design + pull
+    def loss(slopes: Values) -> tuple[float, Values]:
+        logit, pull = design @ slopes + offset, precision @ (slopes - prior)
+        value = total_log_loss(target, logit, weight) + float(pull @ (slopes - prior)) / 2
+        return value, weighted(sigmoid(logit) - target, weight) @ design + pull
 
     return minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=Bounds(least), tol=1e-11).x

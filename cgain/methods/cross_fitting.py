@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, Self
 
 import numpy as np
@@ -63,8 +64,7 @@ def cross_fit(
         return method.fit(tasks, seeds, context)
     inner = []
     for task in tasks:
-        parts = zip(vars(task.train).values(), vars(task.development).values(), strict=True)
-        pooled = Part(*map(np.concatenate, parts))
+        pooled = task.train.join(task.development)
         fold = assign_folds(pooled.outcome, pooled.patients, folds, 0)
         inner += [holding_out(task.schema, pooled, fold == number) for number in range(folds)]
     fits, joined = method.fit(inner, seeds, context), []
@@ -86,14 +86,13 @@ def holding_out(schema: Schema, rows: Part, held: Flags) -> Task:
 
 
 def _joined(task: Task, inner: list[Task], members: Sequence[Fit]) -> Fit:
-    rows = np.concatenate([own.development.rows for own in inner])
-    outcome = np.concatenate([own.development.outcome for own in inner])
+    held = reduce(Part.join, [own.development for own in inner])
     logits = log_odds(np.concatenate([member.development_risk for member in members]))
-    calibration = calibrate(outcome, logits, members=len(members))
+    calibration = calibrate(held.outcome, logits, members=len(members), weight=held.weight)
     model = CrossFittedModel([member.model for member in members], calibration)
     # A row that every member needed has no risk out of fold, and gets the cohort's.
-    risks = dict(zip(rows.tolist(), calibration.risk(logits), strict=True))
-    usual = task.train.outcome.mean()
+    risks = dict(zip(held.rows.tolist(), calibration.risk(logits), strict=True))
+    usual = np.average(task.train.outcome, weights=task.train.weight)
     development = np.array([risks.get(row, usual) for row in task.development.rows])
     chosen = {key: float(np.median([m.chosen[key] for m in members])) for key in members[0].chosen}
     return Fit(model, development, chosen)

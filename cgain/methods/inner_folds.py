@@ -7,7 +7,9 @@ from typing import Self
 import numpy as np
 
 from cgain.data.splitting.splits import assign_folds
+from cgain.methods.calibration import Calibration, calibrate
 from cgain.methods.interface import Fit, Task
+from cgain.methods.likelihood import total_log_loss
 from cgain.schema import Flags, Indices, Values
 from cgain.training.context import Context
 
@@ -26,14 +28,13 @@ class InnerFolds:
     members: int
     holder: Indices  # the member that holds each row out, or -1
     development: Indices  # the task's development rows, which are all held out
+    weight: Values | None = None  # None counts all rows alike
 
     @classmethod
     def of(cls, task: Task, seed: int, members: int | None = None) -> Self:
         """With `members` None, their number suits the table's size."""
-        values, outcome, patients = (
-            np.concatenate([getattr(task.train, name), getattr(task.development, name)])
-            for name in ("values", "outcome", "patients")
-        )
+        pool = task.train.join(task.development)
+        values, outcome, patients = pool.values, pool.outcome, pool.patients
         members = members or min(max(round(ENOUGH_ROWS / len(values)), FEWEST_MEMBERS), FOLDS)
         development = np.arange(len(task.train.outcome), len(values))
         # Rows that SMOTE blended, and their parents, cannot judge a member trained on the others.
@@ -43,16 +44,28 @@ class InnerFolds:
         holder[judges] = assign_folds(outcome[judges], patients[judges], max(members, FOLDS), seed)
         holder[development] %= members
         holder[holder >= members] = -1
-        return cls(values, outcome, patients, members, holder, development)
+        return cls(values, outcome, patients, members, holder, development, pool.weight)
 
     @property
     def held(self) -> Indices:
         """The rows that some member holds out."""
         return np.flatnonzero(self.holder >= 0)
 
+    def weight_of(self, rows: Indices) -> Values | None:
+        """These rows' weights, if they have any."""
+        return None if self.weight is None else self.weight[rows]
+
     def loss(self, logits: Values) -> float:
         """The log loss over the rows that are held out."""
-        return np.logaddexp(0, np.where(self.outcome, -logits, logits)[self.held]).sum()
+        held = self.held
+        return total_log_loss(self.outcome[held], logits[held], self.weight_of(held))
+
+    def calibrate(self, logits: Values, shares: Sequence[float] = (1.0,)) -> Calibration:
+        """For the members' mean, from each held-out row's logits by the member that holds it."""
+        held = self.held
+        return calibrate(
+            self.outcome[held], logits[held], shares, self.members, self.weight_of(held)
+        )
 
     def __iter__(self) -> Iterator[tuple[Indices, Indices]]:
         """Each member's own rows, and those it holds out. A tiny table leaves some with none."""

@@ -1,6 +1,6 @@
 """Fitting one model to a cohort, for `cgain fit` and the estimators alike."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, cast
 
 import numpy as np
@@ -14,6 +14,7 @@ from cgain.methods.interface import SavableModel, Task
 from cgain.methods.registry import METHODS, SAVABLE
 from cgain.saved.model import Label, Outcome, SavedModel
 from cgain.saved.profile import Profile
+from cgain.schema import Values
 from cgain.training.context import Context
 
 DEVELOPMENT_SHARE = 0.1
@@ -30,10 +31,15 @@ def check_savable(method: Any, name: str) -> None:
 
 
 def fit_model(
-    method: Any, cohort: Cohort, seed: int, context: Context, inner_folds: int = 0
+    method: Any,
+    cohort: Cohort,
+    seed: int,
+    context: Context,
+    inner_folds: int = 0,
+    weight: Values | None = None,
 ) -> SavedModel:
     """Train by the sweep's own path, choosing on a tenth of the patients."""
-    task = _split_rows(cohort, seed)
+    task = _split_rows(cohort, weight, seed)
     if method.gives_risk and not len(task.development.rows):
         raise InputError("There are too few patients: training needs at least two of one outcome.")
     ((fit,),) = cross_fit(method, [task], [seed], context, inner_folds if method.gives_risk else 0)
@@ -49,8 +55,9 @@ def fit_model(
     )
 
 
-def _split_rows(cohort: Cohort, seed: int) -> Task:
-    everyone = Part.of(cohort)
+def _split_rows(cohort: Cohort, weight: Values | None, seed: int) -> Task:
+    alike = weight is None or weight.min() == weight.max()
+    everyone = replace(Part.of(cohort), weight=None if alike else weight)
     held = np.isin(
         everyone.rows, hold_out(cohort.outcome, cohort.groups, DEVELOPMENT_SHARE, seed)[1]
     )

@@ -7,8 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from cgain.schema import Values
-from cgain.training.replica import Rows
+from cgain.training.replica import Rows, shuffled
 
 BLOCK = 256
 
@@ -71,19 +70,8 @@ class Epoch:
 
     def __iter__(self) -> Iterator[Batch]:
         orders = [
-            np.resize(_shuffled(*own), (self.steps, self.batch_size))
+            np.resize(shuffled(*own), (self.steps, self.batch_size))
             for own in zip(self.streams, self.table.sizes, self.table.weights, strict=True)
         ]
         for index in self.table.on_device(np.stack(orders, 1)):
             yield self.table.take(index)
-
-
-def _shuffled(stream: np.random.Generator, size: int, weight: Values | None) -> np.ndarray:
-    """An order of `size` rows. Each comes as often as its share of the weight says, to within one
-    (systematic resampling), so that every loss and batch norm is weighted without knowing it."""
-    order = stream.permutation(size)
-    if weight is None:
-        return order
-    ends = weight[order].cumsum()
-    marks = (stream.permutation(size) + stream.random()) * (ends[-1] / size)
-    return order[np.searchsorted(ends[:-1], marks, side="right")]

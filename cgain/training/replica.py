@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from cgain.data.encoding import Features
 from cgain.schema import Flags, Values
 
@@ -73,3 +75,14 @@ def stacks(replicas: Sequence[Replica], on_cpu: bool) -> list[list[Replica]]:
         size = -(-len(group) // count)
         result += [group[start : start + size] for start in range(0, len(group), size)]
     return result
+
+
+def shuffled(stream: np.random.Generator, size: int, weight: Values | None) -> np.ndarray:
+    """An order of `size` rows. Each comes as often as its share of the weight says, to within one
+    (systematic resampling), so that every loss and batch norm is weighted without knowing it."""
+    order = stream.permutation(size)
+    if weight is None:
+        return order
+    ends = weight[order].cumsum()
+    marks = (stream.permutation(size) + stream.random()) * (ends[-1] / size)
+    return order[np.searchsorted(ends[:-1], marks, side="right")]

@@ -26,7 +26,10 @@ QUICK = {"epochs": 1, "learning_rates": [0.01], "random_state": 0}
         ClassifierGAINPlus(**QUICK | {"epochs": 4}),
         GAINImputer(**QUICK),
         PlusImputer(random_state=0),
-    ]
+    ],
+    expected_failed_checks=lambda _: {
+        "check_sample_weight_equivalence_on_dense_data": "repeated rows fall into other folds"
+    },
 )
 def test_scikit_learns_contract(estimator, check):
     check(estimator)

@@ -1,9 +1,10 @@
 """The rows that one model is trained, chosen and scored on."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cgain.data.cohort import Cohort
 from cgain.schema import Flags, Indices, Schema, Values
@@ -18,6 +19,7 @@ class Part:
     outcome: Flags
     rows: Indices  # each row's position in the cohort; -1 for a row made by SMOTE
     patients: Indices  # equal for the rows of one patient; a SMOTE row has a number of its own
+    weight: Values | None = None  # each above 0; None counts all rows alike
 
     @classmethod
     def of(cls, cohort: Cohort) -> Self:
@@ -28,8 +30,17 @@ class Part:
 
     def take(self, rows: Indices | Flags) -> Self:
         """These rows alone. Their values, with any cells hidden so far, become the truth."""
-        values = self.values[rows]
-        return type(self)(values, values, self.outcome[rows], self.rows[rows], self.patients[rows])
+        values, *others = (each[rows] for each in self._arrays())
+        return type(self)(values, values, *others)
+
+    def join(self, other: Self) -> Self:
+        """These rows and then the other's. As in `take`, their values become the truth."""
+        values, *others = map(np.concatenate, zip(self._arrays(), other._arrays(), strict=True))
+        return type(self)(values, values, *others)
+
+    def _arrays(self) -> list[NDArray[Any]]:
+        arrays = self.values, self.outcome, self.rows, self.patients, self.weight
+        return [each for each in arrays if each is not None]
 
 
 @dataclass(frozen=True, eq=False)

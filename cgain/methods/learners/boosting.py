@@ -11,7 +11,8 @@ from cgain.errors import require
 from cgain.methods.inner_folds import InnerFolds
 from cgain.methods.learners.association import strongest
 from cgain.methods.learners.trees import Forest, Split, Tree
-from cgain.schema import Flags, Indices, Values
+from cgain.methods.likelihood import base_logit, weighted
+from cgain.schema import Indices, Values
 
 MOST_FEATURES = 300
 BINNED_ROWS = 200_000  # scikit-learn finds its bins in a sample of this size
@@ -46,7 +47,7 @@ class Boosting:
         from threadpoolctl import threadpool_limits
 
         with threadpool_limits(None if features.size > THREADED_CELLS else 1, "openmp"):
-            members = [self._grow_one(features, folds.outcome, *rows, seed) for rows in folds]
+            members = [self._grow_one(features, folds, *rows, seed) for rows in folds]
         # One count serves all: a member's own best would flatter it on its held-out rows.
         longest = max(len(losses) for _, losses in members)
         pooled = sum(np.pad(losses, (0, longest - len(losses)), "edge") for _, losses in members)
@@ -57,16 +58,17 @@ class Boosting:
         return Forest.of([tree for trees in kept for tree in trees], 1 / len(kept)), logits
 
     def _grow_one(
-        self, features: Features, outcome: Flags, own: Indices, held: Indices, seed: int
+        self, features: Features, folds: InnerFolds, own: Indices, held: Indices, seed: int
     ) -> tuple[list[Tree], Values]:
         """Trees, of which the first is the base rate, and the held-out loss after each."""
         from sklearn.ensemble import HistGradientBoostingClassifier
 
-        x, y = features[own], outcome[own]
+        x, y, weight = features[own], folds.outcome[own], folds.weight_of(own)
         usable = self._splittable(x)
-        usable = usable[strongest(x[:, usable], y, np.ones(len(usable), int), MOST_FEATURES)]
+        costs = np.ones(len(usable), int)
+        usable = usable[strongest(x[:, usable], y, costs, MOST_FEATURES, weight)]
         if y.all() or not y.any() or not len(usable):
-            return [Tree([], [math.log((y.sum() + 1) / ((~y).sum() + 1))])], np.zeros(1)
+            return [Tree([], [base_logit(y, weight)])], np.zeros(1)
         model = HistGradientBoostingClassifier(
             learning_rate=self.learning_rate,
             max_iter=self.trees,
@@ -79,8 +81,16 @@ class Boosting:
             random_state=int(np.random.default_rng([seed, *held[:1]]).integers(2**31)),
         )
         judges = held if len(held) else own
-        model.fit(x[:, usable], y, X_val=features[judges][:, usable], y_val=outcome[judges])
-        return trees_of(model, usable), -model.validation_score_ * len(held)
+        model.fit(
+            x[:, usable],
+            y,
+            weight,
+            X_val=features[judges][:, usable],
+            y_val=folds.outcome[judges],
+            sample_weight_val=folds.weight_of(judges),
+        )
+        total = weighted(np.ones(len(held)), folds.weight_of(held)).sum()
+        return trees_of(model, usable), -model.validation_score_ * total
 
     def _splittable(self, x: Features) -> Indices:
         """The features that could fill two leaves, and have values in the rows that are binned."""

@@ -9,6 +9,7 @@ from cgain.data.encoding import Features
 from cgain.methods.inner_folds import InnerFolds
 from cgain.methods.learners.association import strongest
 from cgain.methods.learners.splines import KNOTS, Inputs, Splines
+from cgain.methods.likelihood import base_logit, total_log_loss, weighted
 from cgain.schema import Flags, Indices, Values
 from cgain.training.arrays import sigmoid
 
@@ -62,10 +63,10 @@ def fit_splines(
     weights = np.zeros((len(starts), folds.members, len(kind) + 1))
     logits = np.zeros((len(starts), len(folds.outcome)))
     for member, (own, held) in enumerate(folds):
-        outcome = folds.outcome[own]
+        outcome, weight = folds.outcome[own], folds.weight_of(own)
         seen = np.where(inputs.gaps[own] > 0.5, np.nan, inputs.scores[own])
-        terms = wanted & np.isin(feature, strongest(seen, outcome, costs, MOST_TERMS))
-        rows = design(own, terms), outcome, kind[terms], column[feature[terms]]
+        terms = wanted & np.isin(feature, strongest(seen, outcome, costs, MOST_TERMS, weight))
+        rows = design(own, terms), outcome, weight, kind[terms], column[feature[terms]]
         fitted = np.array([_ridge(*rows, start, learn=penalties is None) for start in starts])
         weights[:, member, np.append(terms, True)] = fitted
         logits[:, held] = fitted @ design(held, terms).T
@@ -75,39 +76,51 @@ def fit_splines(
 
 
 def _ridge(
-    x: Features, y: Flags, kind: Indices, column: Indices, start: Values, learn: bool
+    x: Features,
+    y: Flags,
+    weight: Values | None,
+    kind: Indices,
+    column: Indices,
+    start: Values,
+    learn: bool,
 ) -> Values:
     """Newton's method. The last term is the intercept.
 
     Between steps, MacKay's rule moves each penalty toward the one that makes the outcomes most
     likely: first for each kind of term, then for that kind within each column.
     """
-    weights = np.zeros(x.shape[1])
-    weights[-1] = np.log((y.sum() + 1) / ((~y).sum() + 1))
-    logit = np.full(len(y), weights[-1])
+    slopes = np.zeros(x.shape[1])
+    slopes[-1] = base_logit(y, weight)
+    logit = np.full(len(y), slopes[-1])
     group = np.unique(column * len(start) + kind, return_inverse=True)[1]
     of_kind, variance, moved = start, start[kind], np.inf
+
+    def loss(logit: Values, slopes: Values) -> float:
+        return total_log_loss(y, logit, weight) + penalties @ slopes**2 / 2
+
     for step in range(MOST_STEPS):
         risk, penalties = sigmoid(logit), np.append(1 / variance, FLAT)
         if moved > 0.1:  # the curvature costs most, and by now it hardly changes
-            curvature = _curvature(x, risk)
+            curvature = _curvature(x, weighted(risk * (1 - risk), weight))
         covariance = np.linalg.inv(curvature + np.diag(penalties))
-        change = covariance @ ((y - risk).astype(np.float32) @ x - penalties * weights)
+        change = covariance @ (
+            weighted(y - risk, weight).astype(np.float32) @ x - penalties * slopes
+        )
         shift = x @ change.astype(np.float32)
-        moved, before = float(shift.std()), _loss(logit, y, weights, penalties)
-        while moved > 0.01 and _loss(logit + shift, y, weights + change, penalties) > before:
+        moved, before = float(shift.std()), loss(logit, slopes)
+        while moved > 0.01 and loss(logit + shift, slopes + change) > before:
             change, shift, moved = change / 2, shift / 2, moved / 2
-        weights, logit = weights + change, logit + shift
+        slopes, logit = slopes + change, logit + shift
         if learn and 0 < step < LEARNING_STEPS:
             determined = (1 - covariance.diagonal()[:-1] / variance).clip(0, 1)
-            squares = weights[:-1] ** 2
+            squares = slopes[:-1] ** 2
             rescaled = squares * of_kind[kind] / variance
             of_kind = _variances(kind, rescaled, determined, start, KIND_DOUBT)
             usual = np.bincount(group, of_kind[kind]) / np.bincount(group)
             variance = _variances(group, squares, determined, usual, COLUMN_DOUBT)[group]
         elif step and moved < 0.02:
             break
-    return weights
+    return slopes
 
 
 def _variances(
@@ -117,14 +130,10 @@ def _variances(
     return (totals + doubt * usual) / (counts + doubt)
 
 
-def _curvature(x: Features, risk: Values) -> Values:
-    root = np.sqrt(risk * (1 - risk)).astype(np.float32)[:, None]
+def _curvature(x: Features, variance: Values) -> Values:
+    root = np.sqrt(variance).astype(np.float32)[:, None]
     total = np.zeros((x.shape[1], x.shape[1]))
     for start in range(0, len(x), BLOCK):
-        weighted = x[start : start + BLOCK] * root[start : start + BLOCK]
-        total += weighted.T @ weighted
+        scaled = x[start : start + BLOCK] * root[start : start + BLOCK]
+        total += scaled.T @ scaled
     return total
-
-
-def _loss(logit: Values, y: Flags, weights: Values, penalties: Values) -> float:
-    return np.logaddexp(0, logit).sum() - logit @ y + penalties @ weights**2 / 2

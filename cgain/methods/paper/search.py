@@ -38,8 +38,8 @@ class Prepared:
         development = filler.transform(self.development.features)
         return Prepared(
             self.encoder,
-            Rows(np.asarray(train, np.float32), self.train.outcome),
-            Rows(np.asarray(development, np.float32), self.development.outcome),
+            replace(self.train, features=np.asarray(train, np.float32)),
+            replace(self.development, features=np.asarray(development, np.float32)),
             filler,
         )
 
@@ -51,7 +51,8 @@ TrainStack = Callable[[list[Prepared], list[Replica], Context], TrainedStack]
 def prepare(task: Task) -> Prepared:
     encoder = Encoder.fit(task.schema, task.train.values)
     train, development = (
-        Rows(encoder.encode(part.values), part.outcome) for part in (task.train, task.development)
+        Rows(encoder.encode(part.values), part.outcome, part.weight)
+        for part in (task.train, task.development)
     )
     # A handful of rows leaves none to choose on.
     return Prepared(encoder, train, development if len(development) else train)

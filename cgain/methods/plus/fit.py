@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from cgain.data.encoding import Encoder, Features
-from cgain.methods.calibration import calibrate
 from cgain.methods.inner_folds import InnerFolds
 from cgain.methods.interface import Fit, Task
 from cgain.methods.learners.boosting import Boosting
@@ -24,6 +23,7 @@ from cgain.methods.plus.settings import PlusSettings
 from cgain.schema import Schema, Values
 from cgain.training.assessment import HIDDEN_SHARE
 from cgain.training.context import Context
+from cgain.training.replica import shuffled
 
 SHARES = (0.45, 0.35, 0.2)  # of the networks, splines and trees, before any evidence
 SMALL_TREES = Boosting(learning_rate=0.1, trees=120, feature_share=0.4)
@@ -50,7 +50,7 @@ def fit_plus(settings: PlusSettings, task: Task, fold: int, seed: int, context: 
     if settings.trees:
         trees, logits[:, 2] = _trees(rows.for_trees(), folds, logits[:, :2], shares, seed)
     context.progress(0.9)
-    calibration = calibrate(folds.outcome[folds.held], logits[folds.held], shares, folds.members)
+    calibration = folds.calibrate(logits, shares)
     logits[:, calibration.slopes == 0] = 0
     splines = splines if calibration.slopes[1] else None
     trees = trees if calibration.slopes[2] else None
@@ -60,13 +60,16 @@ def fit_plus(settings: PlusSettings, task: Task, fold: int, seed: int, context: 
     model = PlusModel(prepare, networks, splines, trees, calibration, None, np.empty(0), None)
     affordable = max(SAMPLE_CELLS // prepare.encoder.width, FEWEST_SAMPLED)
     size = min(max(2 * len(folds.held), ENOUGH_SAMPLED), affordable)
-    sample = folds.values[np.resize(rng.permutation(folds.held), size)]
+    order = shuffled(rng, len(folds.held), folds.weight_of(folds.held))
+    sample = folds.values[np.resize(folds.held[order], size)]
     if settings.added_gaps:
         model = replace(model, correction=_correction(model, sample, len(folds.held), rng))
     model = replace(
         model,
         spread=_spread(model, sample[: len(folds.held)], rng),
-        generator=fit_generator(task.schema, folds.values, folds.outcome, folds.patients, seed),
+        generator=fit_generator(
+            task.schema, folds.values, folds.outcome, folds.patients, seed, folds.weight
+        ),
     )
     names = ("network_weight", "spline_weight", "tree_weight")
     chosen |= dict(zip(names, calibration.slopes.tolist(), strict=True))
@@ -101,9 +104,7 @@ def _trees(
 ) -> tuple[Forest, Values]:
     """Small trees. If they outweigh the `others`, the rules are sharp, and large ones are tried."""
     grown = [SMALL_TREES.grow(features, folds, seed)]
-    logits = np.column_stack([others, grown[0][1]])[folds.held]
-    slopes = calibrate(folds.outcome[folds.held], logits, shares).slopes
-    if slopes.argmax() == 2:
+    if folds.calibrate(np.column_stack([others, grown[0][1]]), shares).slopes.argmax() == 2:
         grown.append(LARGE_TREES.grow(features, folds, seed))
     return min(grown, key=lambda each: folds.loss(each[1]))
 

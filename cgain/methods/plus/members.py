@@ -30,14 +30,14 @@ def fit_networks(
     """The ensemble, each held-out row's logit by the member that holds it, and what was chosen."""
     encoder, rates = prepare.encoder, settings.learning_rates
     scores = np.where(prepared.known, prepared.inputs.scores, np.nan)[:, -encoder.width :]
-    rows = Rows(scores, folds.outcome)
+    rows = Rows(scores, folds.outcome, folds.weight)
     shape = settings.shape(len(rows), encoder.width, encoder.numeric)
 
     def trained(place: int) -> PlusModule:
         rng, members = np.random.default_rng([seed, 1]), []
         for index, (own, held) in enumerate(folds):
             judged = rng.permutation(held if len(held) else own)[:MOST_JUDGED]
-            development = Rows(scores[judged], folds.outcome[judged])
+            development = Rows(scores[judged], folds.outcome[judged], folds.weight_of(judged))
             members.append(Member(fold, seed, rates[place], rows, development, shape, own, index))
         stack = PlusModule(members, settings, encoder.column, torch.from_numpy(prepare.precision))
         train(stack, context.during(place / len(rates), (place + 1) / len(rates)))

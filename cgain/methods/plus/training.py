@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from cgain.methods.learners.association import evidence
+from cgain.methods.likelihood import base_logit
 from cgain.methods.plus.forward import conditional_mean
 from cgain.methods.plus.networks import Layout, Members
 from cgain.methods.plus.settings import PlusSettings
@@ -83,11 +84,11 @@ class PlusModule(Stack):
         )
         self.members = Members(layout, settings.dropout, self.noise)
         for index, member in enumerate(members):
-            scores, outcome = member.train.features[member.own], member.train.outcome[member.own]
-            gate = np.maximum(evidence(scores, outcome), LEAST_GATE)
+            rows, own = member.train, member.own
+            outcome, weight = rows.outcome[own], None if rows.weight is None else rows.weight[own]
+            gate = np.maximum(evidence(rows.features[own], outcome, weight), LEAST_GATE)
             self.members.classifier.gate.data[index] = torch.from_numpy(gate)
-            odds = (outcome.sum() + 1) / ((~outcome).sum() + 1)
-            self.members.classifier.prior[index] = np.log(odds)
+            self.members.classifier.prior[index] = base_logit(outcome, weight)
         self.averaged = deepcopy(self.members).requires_grad_(False)
         if settings.adversary:
             widths = [2 * features + 1, DISCRIMINATOR_HIDDEN, features]

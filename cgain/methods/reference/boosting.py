@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from cgain.data.encoding import Encoder
-from cgain.methods.calibration import Calibration, calibrate
+from cgain.methods.calibration import Calibration
 from cgain.methods.inner_folds import InnerFolds, fit_each
 from cgain.methods.interface import Fit, Method, Risks, Task, by_blocks
 from cgain.methods.learners.boosting import Boosting
@@ -63,9 +63,7 @@ class BoostingMethod(Boosting, Method):
             folds = InnerFolds.of(task, seed)
             encoder = Encoder.fit(task.schema, folds.values)
             trees, logits = self.grow(encoder.encode(folds.values), folds, seed)
-            calibration = calibrate(
-                folds.outcome[folds.held], logits[folds.held], members=folds.members
-            )
+            calibration = folds.calibrate(logits)
             model = BoostingModel(encoder, trees, calibration)
             chosen = {"trees": len(trees.values) / folds.members - 1}
             return Fit(model, calibration.risk(logits[folds.development]), chosen)

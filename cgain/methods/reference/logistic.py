@@ -9,7 +9,7 @@ import numpy as np
 
 from cgain.data.encoding import Encoder, Features
 from cgain.errors import require
-from cgain.methods.calibration import Calibration, calibrate
+from cgain.methods.calibration import Calibration
 from cgain.methods.inner_folds import InnerFolds, fit_each
 from cgain.methods.interface import Fit, Method, Risks, Task, by_blocks
 from cgain.methods.learners.normal_scores import NormalScores
@@ -85,11 +85,11 @@ class LogisticMethod(Method):
         encoder = Encoder.fit(task.schema, folds.values)
         features = encoder.encode(folds.values)
         scores = NormalScores.fit(features, encoder.numeric)
-        inputs, outcome = _inputs(features, scores, encoder.numeric), folds.outcome[folds.held]
+        inputs = _inputs(features, scores, encoder.numeric)
         splines, logits, best = fit_splines(
             inputs, encoder.column, folds, self.splines, self.penalties
         )
-        calibration = calibrate(outcome, logits[folds.held], members=folds.members)
+        calibration = folds.calibrate(logits)
         model = LogisticModel(encoder, scores, splines, calibration)
         chosen = {"penalty": float(self.penalties[best])} if self.penalties else {}
         return Fit(model, calibration.risk(logits[folds.development]), chosen)

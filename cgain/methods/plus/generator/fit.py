@@ -7,11 +7,13 @@ import numpy as np
 from cgain.methods.plus.generator.exclusions import Exclusions
 from cgain.methods.plus.generator.gibbs import FEWEST_PATIENTS, Chain, Parameters
 from cgain.methods.plus.generator.guidance import Guidance
+from cgain.methods.plus.generator.guide import Terms
 from cgain.methods.plus.generator.margins import Margins
 from cgain.methods.plus.generator.mixture import Mixture
 from cgain.methods.plus.generator.model import Generator
 from cgain.methods.plus.generator.normal import FAR, Floats, Truncated
 from cgain.schema import MIN_CELL, Flags, Indices, Schema, Values
+from cgain.training.replica import shuffled
 
 MEMBERS = 20
 MOST_IN_A_BLOCK = 128  # latents in one mixture; blocks are independent of each other
@@ -23,30 +25,40 @@ LEAST_STRIDE, MOST_STRIDE, WARM_UP = 2, 5, 10  # the warm-up is in strides
 
 
 def fit_generator(
-    schema: Schema, values: Values, outcome: Flags | None, patients: Indices, seed: int
+    schema: Schema,
+    values: Values,
+    outcome: Flags | None,
+    patients: Indices,
+    seed: int,
+    weight: Values | None = None,
 ) -> Generator:
     """With an outcome, the gaps are completed in its light, so they may depend on it."""
     rng = np.random.default_rng([seed, 2])
     _, patients, visits = np.unique(patients, return_inverse=True, return_counts=True)
     fewest = round(MIN_CELL * len(values) / len(visits))
     margins = Margins.fit(schema, values, fewest)
-    rows = rng.permutation(len(values))[: max(MOST_CELLS // len(margins.latents), FEWEST_ROWS)]
-    values, patients = values[rows], patients[rows]
-    outcome = None if outcome is None else outcome[rows]
+    sample = rng.permutation(len(values))[: max(MOST_CELLS // len(margins.latents), FEWEST_ROWS)]
+    # Repeated rows carry the weights. What must rest on `fewest` rows is found without repeats.
+    rows = sample if weight is None else sample[shuffled(rng, len(sample), weight[sample])]
+    patients = patients[rows]
     shares = 1 / np.bincount(patients)[patients]
 
-    low, high = margins.bounds(values)
+    low, high = margins.bounds(values[rows])
     centres = np.where(low < high, Truncated.between(low, high).moments()[0], low)
-    linked = _choose_linked(centres, high - low < 2 * FAR, patients, outcome)
-    scores = centres[linked]
+    seen = high - low < 2 * FAR
+    linked = _choose_linked(centres, seen, patients, None if outcome is None else outcome[rows])
+    scores, columns = centres[linked], np.unique(margins.columns[linked])
     count = -(-len(linked) // MOST_IN_A_BLOCK)
     blocks = [slice(*ends) for ends in pairwise(np.linspace(0, len(linked), count + 1).astype(int))]
     chains = [Chain(scores[b], low[linked[b]], high[linked[b]], shares, rng) for b in blocks]
-    guidance = None
+    guidance, terms = None, None
     if outcome is not None:
-        guidance = Guidance(margins, linked, values, outcome, scores, 2 * fewest, rng)
+        terms, scales = Terms.choose(schema, values[sample], outcome[sample], columns, 2 * fewest)
+        guidance = Guidance(
+            margins, linked, terms, scales, values[rows], outcome[rows], scores, rng
+        )
 
-    cells = max(len(linked), 1) * (len(values) + OVERHEAD)
+    cells = max(len(linked), 1) * (len(rows) + OVERHEAD)
     stride = min(max(EFFORT // cells, LEAST_STRIDE), MOST_STRIDE)
     kept, coefficients = [], []
     for sweep in range(1 - WARM_UP * stride, MEMBERS * stride + 1):
@@ -56,8 +68,7 @@ def fit_generator(
             kept.append(parameters)
             coefficients.append(guide)
     mixtures = (_mixture(linked[b], own) for b, *own in zip(blocks, *kept, strict=True))
-    terms = guidance.terms if guidance else None
-    exclusions = Exclusions.find(schema, values, np.unique(margins.columns[linked]), fewest)
+    exclusions = Exclusions.find(schema, values[sample], columns, fewest)
     return Generator(margins, tuple(mixtures), exclusions, terms, np.array(coefficients))
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.random import Generator as Random
 
+from cgain.methods.likelihood import base_logit
 from cgain.methods.plus.generator.guide import Terms, surprise
 from cgain.methods.plus.generator.margins import Margins
 from cgain.methods.plus.generator.normal import Floats
@@ -21,7 +22,7 @@ class Coefficients:
     def __init__(self, scales: Values, outcome: Flags, rng: Random) -> None:
         self.scales, self.outcome, self.rng = scales, outcome, rng
         self.centre = np.zeros(len(scales), np.float32)
-        self.centre[0] = np.log((outcome.sum() + 1) / ((~outcome).sum() + 1))
+        self.centre[0] = base_logit(outcome)
         self.current, self.errors = self.centre, np.zeros((1, len(scales)), np.float32)
 
     def draw(self, design: Floats) -> None:
@@ -53,17 +54,16 @@ class Guidance:
         self,
         margins: Margins,
         linked: Indices,
+        terms: Terms,
+        scales: Values,
         values: Values,
         outcome: Flags,
         scores: Floats,
-        fewest: int,
         rng: Random,
     ) -> None:
         """`scores` are those of the `linked` latents, which the chains change in place."""
         self.scores, self.accepted, self.outcome, self.rng = scores, scores.copy(), outcome, rng
-        columns = np.unique(margins.columns[linked])
-        self.terms, scales = Terms.choose(margins.schema, values, outcome, columns, fewest)
-        self.coefficients = Coefficients(scales, outcome, rng)
+        self.terms, self.coefficients = terms, Coefficients(scales, outcome, rng)
         needed = np.isin(margins.columns, self.terms.column).nonzero()[0]
         self.margins = Margins(margins.schema, tuple(margins.latents[index] for index in needed))
         places = np.full(len(margins.latents), -1)

@@ -52,10 +52,9 @@ class PlusImputerMethod(Method):
         from cgain.methods.plus.generator.fit import fit_generator
 
         def fit_one(task: Task, seed: int) -> Fit:
-            values = np.concatenate([task.train.values, task.development.values])
-            patients = np.concatenate([task.train.patients, task.development.patients])
-            encoder = Encoder.fit(task.schema, values)
-            generator = fit_generator(task.schema, values, None, patients, seed)
+            rows = task.train.join(task.development)
+            encoder = Encoder.fit(task.schema, rows.values)
+            generator = fit_generator(task.schema, rows.values, None, rows.patients, seed)
             return Fit(GeneratorModel(encoder, generator), np.empty(0))
 
         return [[fit_one(task, seed) for seed in seeds] for task in tasks]
