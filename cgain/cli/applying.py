@@ -2,16 +2,11 @@
 
 import argparse
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cgain.cli.table_options import (
-    TABLE_HELP,
-    add_reading_options,
-    check_output_file,
-    stated_options,
-)
+from cgain.cli.outputs import check_output_file
+from cgain.cli.table_options import TABLE_HELP, add_reading_options, stated_options
 from cgain.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,20 +15,15 @@ if TYPE_CHECKING:
     from cgain.tables.table import Table
 
 
-def add_applying_options(parser: argparse.ArgumentParser) -> None:
+def add_applying_options(
+    parser: argparse.ArgumentParser,
+    out: str = "FILE",
+    about_out: str = "the .csv, .tsv, .xlsx or .parquet file to write",
+) -> None:
+    """The model, the patients and how they are read, and `--out` with this metavar and help."""
     parser.add_argument("model", type=Path, metavar="MODEL", help="a model saved by `cgain fit`")
     parser.add_argument("file", type=Path, metavar="FILE", help=TABLE_HELP)
-    parser.add_argument(
-        "--out",
-        required=True,
-        type=Path,
-        metavar="FILE",
-        help="the .csv, .tsv, .xlsx or .parquet file to write",
-    )
-    add_checking_options(parser)
-
-
-def add_checking_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", required=True, type=Path, metavar=out, help=about_out)
     parser.add_argument(
         "--accept",
         action="append",
@@ -45,6 +35,7 @@ def add_checking_options(parser: argparse.ArgumentParser) -> None:
 
 
 def open_model(arguments: argparse.Namespace) -> "SavedModel":
+    """Load the model, once `--out` is known to be a table that can be written."""
     from cgain.saved.model_file import is_model_file, load_model
     from cgain.tables.write import check_output_format
 
@@ -57,6 +48,7 @@ def open_model(arguments: argparse.Namespace) -> "SavedModel":
 
 
 def open_patients(arguments: argparse.Namespace, saved: "SavedModel") -> tuple["Table", "Patients"]:
+    """Read the file, match it to the model and check it, printing any notes."""
     from cgain.saved.apply import read_patients
     from cgain.tables.readers.read import read_table
     from cgain.tables.text import looks_numeric
@@ -74,23 +66,19 @@ def open_patients(arguments: argparse.Namespace, saved: "SavedModel") -> tuple["
     return table, patients
 
 
+def outcome_of(arguments: argparse.Namespace, saved: "SavedModel") -> "Outcome":
+    """The model's outcome. Raises InputError if it has none."""
+    if saved.outcome is None:
+        raise InputError(f"{arguments.model}: it is an imputer, and gives no risk. Use `impute`.")
+    return saved.outcome
+
+
 def for_event(arguments: argparse.Namespace, saved: "SavedModel") -> tuple["SavedModel", "Outcome"]:
     """The model, turned if need be to give the risk of the value in --positive, and its outcome."""
-    from cgain.tables.categories import level_positions
-    from cgain.tables.plan.outcome import ask_for_positive
-    from cgain.tables.plan.questions import OpenQuestions
-    from cgain.tables.text import category_key
-
-    if (outcome := saved.outcome) is None:
-        raise InputError(f"{arguments.model}: it is an imputer, and gives no risk. Use `impute`.")
-    labels = (str(outcome.negative), str(outcome.positive))
-    if arguments.positive is None and not outcome.stated:
-        question = ask_for_positive(outcome.name, labels, "the model was not told the event")
-        raise OpenQuestions(str(arguments.model), [question])
-    wanted = labels[1] if arguments.positive is None else arguments.positive
-    if (place := level_positions(labels).get(category_key(wanted))) is None:
-        raise InputError(f'--positive must be "{labels[0]}" or "{labels[1]}" for this model.')
-    if place:
-        return saved, outcome
-    outcome = replace(outcome, negative=outcome.positive, positive=outcome.negative)
-    return replace(saved, outcome=outcome, turned=True), outcome
+    outcome = outcome_of(arguments, saved)
+    place = outcome.place_of(arguments.positive, str(arguments.model))
+    if place is None and arguments.positive is not None:
+        negative, positive = outcome.labels
+        raise InputError(f'--positive must be "{negative}" or "{positive}" for this model.')
+    saved = saved.turned_round() if place == 0 else saved
+    return saved, outcome_of(arguments, saved)

@@ -2,11 +2,10 @@
 
 import argparse
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cgain.cli.applying import add_checking_options, open_patients
-from cgain.cli.table_options import TABLE_HELP, stated_options
+from cgain.cli.applying import add_applying_options, open_patients, outcome_of
+from cgain.cli.table_options import stated_options
 from cgain.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,9 +14,7 @@ if TYPE_CHECKING:
 
 def add_labelled_options(parser: argparse.ArgumentParser, out: str, about_out: str) -> None:
     """The model, the patients, `--out` with this metavar and help, and the outcome's options."""
-    parser.add_argument("model", type=Path, metavar="MODEL", help="a model saved by `cgain fit`")
-    parser.add_argument("file", type=Path, metavar="FILE", help=TABLE_HELP)
-    parser.add_argument("--out", required=True, type=Path, metavar=out, help=about_out)
+    add_applying_options(parser, out, about_out)
     parser.add_argument(
         "--target", metavar="COL", help="the outcome's column, if not named as in training"
     )
@@ -29,7 +26,6 @@ def add_labelled_options(parser: argparse.ArgumentParser, out: str, about_out: s
     parser.add_argument(
         "--id", metavar="COL", help="the patient's identifier; rows that share it count as one"
     )
-    add_checking_options(parser)
 
 
 def open_sample(arguments: argparse.Namespace, **judging: list[str]) -> "Sample":
@@ -39,10 +35,9 @@ def open_sample(arguments: argparse.Namespace, **judging: list[str]) -> "Sample"
     from cgain.validation.sample import score_sample
 
     saved = load_model(arguments.model)
-    if saved.outcome is None:
-        raise InputError(f"{arguments.model}: it is an imputer, and gives no risk.")
+    outcome = outcome_of(arguments, saved)
     table, patients = open_patients(arguments, saved)
-    target = arguments.target or saved.outcome.name
+    target = arguments.target or outcome.name
     if not arguments.target and not table.matches(target):
         raise InputError(
             f"{table.no_such_columns([target])} The patients' outcomes are needed: "

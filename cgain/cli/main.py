@@ -20,6 +20,7 @@ COMMANDS = [module.name for module in iter_modules(commands.__path__)]
 
 
 def main() -> NoReturn:
+    """Run the command on the command line, and exit with its status."""
     for stream in (sys.stdout, sys.stderr):  # a redirected one may lack a column name's letters
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -29,6 +30,7 @@ def main() -> NoReturn:
 
 
 def exit_status(words: Sequence[str]) -> int:
+    """Run a command, and turn each error that a user should read into a message and a status."""
     try:
         try:
             return _dispatch(list(words))
@@ -70,16 +72,17 @@ def _dispatch(words: list[str]) -> int:
             hint = suggestion(words[0], COMMANDS) or f" The commands are {', '.join(COMMANDS)}."
             raise InputError(f'there is no command "{words[0]}".{hint}')
         command = import_module("cgain.cli.sweep")
-        parser = _top_parser(f"{command.__doc__}", command.SETTINGS)
+        parser = _top_parser(words, f"{command.__doc__}", command.SETTINGS)
     command.configure(parser)
     return command.run(parser.parse_intermixed_args(words, typed))
 
 
-def _top_parser(description: str, settings: str) -> argparse.ArgumentParser:
+def _top_parser(words: list[str], description: str, settings: str) -> argparse.ArgumentParser:
+    """The commands' help and the version take time to load, so only `words` that ask get them."""
     listed = "".join(
         f"  {name:<12} {import_module(f'cgain.cli.commands.{name}').__doc__}\n"
         for name in COMMANDS
-        if {"-h", "--help"} & set(sys.argv)
+        if {"-h", "--help"} & set(words)
     )
     parser = argparse.ArgumentParser(
         "cgain",
@@ -87,7 +90,7 @@ def _top_parser(description: str, settings: str) -> argparse.ArgumentParser:
         epilog=f"commands (cgain COMMAND --help says more):\n{listed}\n{settings}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    if "--version" in sys.argv:
+    if "--version" in words:
         from importlib.metadata import version
 
         parser.add_argument("--version", action="version", version=f"cgain {version('cgain')}")

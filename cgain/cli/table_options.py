@@ -2,10 +2,8 @@
 
 import argparse
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
-from cgain.cli.outputs import check_output_file, input_files  # noqa: F401
 from cgain.data.settings import DataSettings
 from cgain.errors import InputError
 from cgain.tables.plan.options import OPTIONS, Options, flag
@@ -30,11 +28,6 @@ def add_cohort_options(parser: argparse.ArgumentParser, *, comparing: bool = Fal
     for group in _TITLES:
         if comparing or group != "comparing":
             _add_options(parser, group)
-
-
-def add_config_dir(parser: argparse.ArgumentParser) -> None:
-    """For the commands that compose a job from YAML."""
-    parser.add_argument("--config-dir", type=Path, metavar="DIR", help="a folder of your own YAML")
 
 
 def _add_options(parser: argparse.ArgumentParser, name: str) -> None:

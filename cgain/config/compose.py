@@ -12,6 +12,7 @@ from typing import Any
 import yaml
 from omegaconf import DictConfig, OmegaConf
 
+from cgain.config.keys import overrides_of
 from cgain.config.loader import Configs, explained
 from cgain.config.methods import build_method, settings_of
 from cgain.config.overrides import Axes, escaped, parse
@@ -122,7 +123,7 @@ def compose_sweep(
 
 def compose_data(data: DataSettings, overrides: list[str]) -> DataSettings:
     """The settings with the `data.` overrides applied, which add to their lists and tables."""
-    if own := [override for override in overrides if override.lstrip("+").startswith("data.")]:
+    if own := overrides_of(overrides, "data."):
         return compose_sweep(["data=table", *own], False, None, data).jobs[0].data
     return data
 
@@ -131,7 +132,7 @@ def compose_fit(name: str, overrides: list[str], config_dir: Path | None = None)
     """The job of one method, with the defaults for users' tables."""
     known = ("model.", "data.", "split.inner_folds=", "trainer.accelerator=")
     for override in overrides:
-        if not override.lstrip("+").startswith(known):
+        if not overrides_of([override], *known):
             raise InputError(
                 f'"{override}" has no effect on one model. Its settings are model.NAME=VALUE, '
                 "data.NAME=VALUE, split.inner_folds and trainer.accelerator."

@@ -65,9 +65,6 @@ def _target(name: str, path: str) -> Any:
         return instantiate({"_target_": path}, _partial_=True).func
     except HydraException as error:
         reason = str(error.__cause__ or error).replace("\n", " ")
-        for shipped, method in METHODS.items():
-            if path.startswith("cgain.") and path.endswith(f".{method.__name__}"):
-                reason = f"it has moved. Replace that line with `defaults: [{shipped}]`."
         raise InputError(f'model "{name}": _target_ {path} cannot be imported: {reason}') from None
 
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from cgain.explain.explanation import Explanation
-from cgain.report.wording.phrases import joined
 from cgain.saved.model import SavedModel
 from cgain.schema import Values
+from cgain.tables.wording import joined
 
 REASONS = 3
 NEGLIGIBLE = 5e-5  # it would be written as 0.00 points

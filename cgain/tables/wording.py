@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -58,4 +58,9 @@ def listed(names: Iterable[str], most: int = 5) -> str:
     quoted = [f'"{excerpt(name)}"' for name in names]
     if len(quoted) > most:
         quoted[most:] = [f"{len(quoted) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+    return joined(quoted)
+
+
+def joined(items: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -16,8 +16,7 @@ from cgain.report.wording.findings import (
     with_enough_events,
 )
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import joined
-from cgain.tables.wording import counted, listed
+from cgain.tables.wording import counted, joined, listed
 from cgain.validation.assessment import Assessment, Part
 from cgain.validation.sample import Sample
 from cgain.validation.shift import Shift

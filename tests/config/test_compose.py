@@ -189,9 +189,9 @@ def test_an_empty_subclass_keeps_appendix_b_and_is_stored_apart(tmp_path, monkey
     assert child.plan(COHORT, "0", "").key != parent.plan(COHORT, "0", "").key
 
 
-def test_a_path_of_the_first_release_gets_its_upgrade_step(tmp_path):
+def test_a_target_that_cannot_be_imported_is_named(tmp_path):
     mine = with_model(tmp_path, "_target_: cgain.methods.gain.GAINMethod")
-    with pytest.raises(InputError, match=r"Replace that line with `defaults: \[gain\]`"):
+    with pytest.raises(InputError, match=r"gain\.GAINMethod cannot be imported"):
         jobs("model=mine", config_dir=mine)
 
 

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from cgain.cli.progress import progress_bar
-from cgain.errors import InputError
+from cgain.errors import require
 
 MAX_WORKERS = 256
 
@@ -24,15 +24,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from cgain.data.sources.download import download_sepsis
 
-    if not 1 <= arguments.workers <= MAX_WORKERS:
-        raise InputError(f"--workers must be from 1 to {MAX_WORKERS}, not {arguments.workers}.")
-    folder = arguments.folder.expanduser()
+    folder, workers = arguments.folder.expanduser(), arguments.workers
+    require(1 <= workers <= MAX_WORKERS, "--workers", workers, f"from 1 to {MAX_WORKERS}")
     with progress_bar("Patient files") as progress:
         download = download_sepsis(
-            folder,
-            arguments.endpoint,
-            arguments.workers,
-            lambda done, total: progress(done / total),
+            folder, arguments.endpoint, workers, lambda done, total: progress(done / total)
         )
     print(f"Fetched {download.fetched:,} files." if download.fetched else "Nothing to fetch.")
     if download.published:

@@ -1,12 +1,10 @@
 """Say why each patient has their risk, how far it may move, and which test would tell most."""
 
 import argparse
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cgain.cli.applying import add_checking_options, for_event, open_patients
+from cgain.cli.applying import add_applying_options, for_event, open_patients
 from cgain.cli.outputs import check_output_file
-from cgain.cli.table_options import TABLE_HELP
 from cgain.cli.without_pandas import without_pandas
 from cgain.errors import InputError
 from cgain.experiment.processes import use_one_thread
@@ -17,11 +15,7 @@ if TYPE_CHECKING:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", type=Path, metavar="MODEL", help="a model saved by `cgain fit`")
-    parser.add_argument("file", type=Path, metavar="FILE", help=TABLE_HELP)
-    parser.add_argument(
-        "--out", required=True, type=Path, metavar="DIR", help="the folder to write"
-    )
+    add_applying_options(parser, "DIR", "the folder to write")
     parser.add_argument("--id", metavar="COL", help="the identifier's column, if it is not found")
     for name, metavar, about in (
         ("--patient", "ID", "add a one-page sheet for this patient"),
@@ -37,7 +31,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--positive", metavar="VALUE", help="the outcome value to explain, if not the model's own"
     )
-    add_checking_options(parser)
     parser.epilog = "example: cgain explain model.cgain new_patients.csv --patient 1042 --out why"
 
 

@@ -1,17 +1,14 @@
 """Train a model on your table, and save it."""
 
 import argparse
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cgain.cli.table_options import (
-    add_cohort_options,
-    check_output_file,
-    data_settings,
-    input_files,
-)
+from cgain.cli.outputs import check_model_output, input_files
+from cgain.cli.progress import progress_bar
+from cgain.cli.settings_options import add_settings_options
+from cgain.cli.table_options import add_cohort_options, data_settings
+from cgain.config.keys import overrides_of
 from cgain.errors import InputError, require
 from cgain.experiment.processes import use_one_thread
 
@@ -23,7 +20,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     from cgain.methods.registry import DEFAULT, SAVABLE
 
     add_cohort_options(parser)
-    parser.add_argument("--config-dir", type=Path, metavar="DIR", help="a folder of your own YAML")
     parser.add_argument(
         "--out", required=True, type=Path, metavar="MODEL", help="the file to save the model in"
     )
@@ -34,13 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "the model only fills gaps",
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the default is 0")
-    parser.add_argument(
-        "overrides",
-        nargs="*",
-        default=[],
-        metavar="KEY=VALUE",
-        help="settings, such as model.epochs=20 or trainer.accelerator=cpu",
-    )
+    add_settings_options(parser, "settings, such as model.epochs=20 or trainer.accelerator=cpu")
     parser.epilog = "example: cgain fit patients.xlsx --target died --id mrn --out model.cgain"
 
 
@@ -50,20 +40,18 @@ def run(arguments: argparse.Namespace) -> int:
     from cgain.config.compose import compose_data
     from cgain.data.sources.table import names_an_outcome, read_table_cohort
     from cgain.saved.fit import fit_model
-    from cgain.saved.model_file import is_model_file, save_model
+    from cgain.saved.model_file import save_model
     from cgain.tables.wording import COMMAND, shell_command
     from cgain.training.context import Context
 
     out, seed = arguments.out, arguments.seed
     require(0 <= seed < 2**32, "--seed", seed, "from 0 to 4294967295")
     data = compose_data(data_settings(arguments), arguments.overrides)
-    check_output_file(out, *input_files(data))
-    if out.exists() and out.stat().st_size and not is_model_file(out):
-        raise InputError(f"{out}: it exists and is not a saved model. Give another --out.")
+    check_model_output(out, *input_files(data))
     method, accelerator, inner_folds = _choose_method(arguments, names_an_outcome(data))
     cohort = read_table_cohort(data, COMMAND, needs_outcome=method.gives_risk)
     print(overview(cohort), flush=True)
-    with _progress_bar(f"Training {method.label}") as progress:
+    with progress_bar(f"Training {method.label}") as progress:
         context = Context(accelerator, progress=progress)
         saved = fit_model(method, cohort, seed, context, inner_folds)
     save_model(saved, out)
@@ -88,20 +76,9 @@ def _choose_method(arguments: argparse.Namespace, has_outcome: bool) -> tuple["M
     name = name or (DEFAULT if has_outcome else PlusImputerMethod.name)
     overrides = [word for word in arguments.overrides if word not in chosen]
     if name == PlusImputerMethod.name:
-        if own := [word for word in overrides if word.lstrip("+").startswith("model.")]:
+        if own := overrides_of(overrides, "model."):
             raise InputError(f'"{own[0]}" has no effect on {name}, which has no settings.')
         return PlusImputerMethod(), "cpu", 0
     job = compose_fit(name, overrides, arguments.config_dir)
     check_savable(job.method, name)
     return job.method, job.accelerator, job.split.inner_folds
-
-
-@contextmanager
-def _progress_bar(title: str) -> Iterator[Callable[[float], None]]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        bar = progress.add_task(title, total=1)
-        yield lambda done: progress.update(bar, completed=done)

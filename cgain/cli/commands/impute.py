@@ -82,10 +82,8 @@ def _write_once(
     fills = spell_fills(saved.schema, patients.matched, filled)
     write_table(arguments.out, table, [Block(after=marks, replaced=fills)])
     advice = "They vary less than measured values: for a statistical analysis, use --draws 20."
-    return counted(len(table), "row"), [advice] if marks else [
-        advice,
-        "--mark shows which they are.",
-    ]
+    unmarked = [] if marks else ["--mark shows which they are."]
+    return counted(len(table), "row"), [advice, *unmarked]
 
 
 def _write_draws(
@@ -137,7 +135,7 @@ def _guiding_outcome(
     unguided = "No outcome guided the draws, which weakens their links to it"
     if saved.outcome is None:
         return None, f"{unguided}, unless it is among the model's columns."
-    name, labels = saved.outcome.name, (str(saved.outcome.negative), str(saved.outcome.positive))
+    name, labels = saved.outcome.name, saved.outcome.labels
     is_feature = any(column.name == name for column in saved.schema)  # as an unnamed y may be
     if arguments.unguided or is_feature or not table.matches(name):
         cause = "--unguided was given" if arguments.unguided else f'the file has no "{name}"'

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from cgain.errors import InputError
+from cgain.errors import InputError, require
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,8 +19,7 @@ def run(arguments: argparse.Namespace) -> int:
     from cgain.data.sources.simulated import PATIENTS, simulate_cohort
 
     path = arguments.file.expanduser()
-    if arguments.seed < 0:
-        raise InputError(f"--seed must be 0 or more, not {arguments.seed}.")
+    require(arguments.seed >= 0, "--seed", arguments.seed, "0 or more")
     if path.is_dir():
         raise InputError(f"{path}: this is a folder. Name the CSV file to write.")
     if path.exists() and not arguments.force:

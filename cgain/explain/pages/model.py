@@ -13,10 +13,9 @@ from cgain.methods.registry import METHODS
 from cgain.report.rendering.page import Chapter, Item, Page, Paragraph
 from cgain.report.rendering.table import Row, TextTable, headings
 from cgain.report.wording.model import about_model
-from cgain.report.wording.phrases import joined
 from cgain.saved.draws import generator_of
 from cgain.schema import MIN_CELL, Values
-from cgain.tables.wording import counted
+from cgain.tables.wording import counted, joined
 
 KICKER = "Explanation report"
 FEWEST_PATIENTS = 30  # with fewer, a mean would say too much of each, and little of the model

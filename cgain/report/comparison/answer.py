@@ -8,7 +8,8 @@ from cgain.report.statistics.bootstrap import Estimate
 from cgain.report.statistics.measures import Interval
 from cgain.report.wording.findings import in_words
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import joined, percent
+from cgain.report.wording.phrases import percent
+from cgain.tables.wording import joined
 
 _points = MEASURES["auroc"].write
 

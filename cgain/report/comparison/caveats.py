@@ -3,8 +3,8 @@
 from cgain.report.comparison.evidence import Ranking
 from cgain.report.comparison.study import Study
 from cgain.report.comparison.tables.columns import suspected
-from cgain.report.wording.phrases import SIMULATED, joined, percent
-from cgain.tables.wording import counted, listed
+from cgain.report.wording.phrases import SIMULATED, percent
+from cgain.tables.wording import counted, joined, listed
 
 
 def population(study: Study) -> str:

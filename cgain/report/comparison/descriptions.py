@@ -5,7 +5,8 @@ from typing import Any, cast
 
 from cgain.methods.registry import METHODS
 from cgain.report.comparison.study import Study
-from cgain.report.wording.phrases import joined, setting
+from cgain.report.wording.phrases import setting
+from cgain.tables.wording import joined
 
 SELECTION = {
     "auroc": "Its epoch and learning rate were chosen by AUROC on development rows.",

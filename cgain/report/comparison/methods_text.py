@@ -5,8 +5,8 @@ from collections import Counter
 from cgain.report.comparison.descriptions import descriptions
 from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.study import Study
-from cgain.report.wording.phrases import joined, percent
-from cgain.tables.wording import counted
+from cgain.report.wording.phrases import percent
+from cgain.tables.wording import counted, joined
 
 SOURCES = {
     "sepsis": (

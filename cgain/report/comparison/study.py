@@ -12,8 +12,9 @@ from cgain.data.summary.records import CohortSummary
 from cgain.methods.registry import METHODS, UPPER_BOUND
 from cgain.report.comparison.published import Score, published_scores
 from cgain.report.rendering.table import TextTable
-from cgain.report.wording.phrases import SIMULATED, joined, percent, setting
+from cgain.report.wording.phrases import SIMULATED, percent, setting
 from cgain.store.run import Run, RunPlan, Unfinished
+from cgain.tables.wording import joined
 
 DATA = {"sepsis": "PhysioNet sepsis", "ucsf": "UCSF cohort", "simulated": "Simulated cohort"}
 PARTS = {"test": "test split", "unseen": "unseen real patients"}

@@ -10,8 +10,8 @@ from cgain.report.statistics.measures import Interval, Measures
 from cgain.report.statistics.pooling import pool
 from cgain.report.statistics.thresholds import useful_thresholds
 from cgain.report.wording.measures import MEASURES
-from cgain.report.wording.phrases import joined
 from cgain.store.run import Predictions
+from cgain.tables.wording import joined
 
 # For each measure, the factor by which it must miss 1 to matter, however certain that is; and what
 # the risks then are, below 1 and above it.

@@ -1,7 +1,6 @@
-"""Numbers and lists, in words."""
+"""Numbers and settings, in words."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 SIMULATED = "Simulated data, not real patients."
@@ -16,11 +15,6 @@ def number(value: float, decimals: int = 1) -> str:
 def percent(rate: float) -> str:
     """Such as "20%" for 0.2."""
     return f"{100 * rate:g}%"
-
-
-def joined(items: Sequence[str]) -> str:
-    """Such as "a, b and c"."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def setting(key: str, value: Any) -> str:
