@@ -1,6 +1,5 @@
 """`cgain validate` and `cgain recalibrate`, their Python forms and their guide."""
 
-import shlex
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,7 @@ from sklearn.metrics import average_precision_score, brier_score_loss, roc_auc_s
 
 from cgain import Classifier, DataWarning, load
 from cgain.cli.main import exit_status
-from tests.cli.test_guides import examples
+from tests.cli.test_guides import examples, run_commands
 
 
 def cohort(seed, rows, shift=0.0, slope=1.0, older=0):
@@ -210,10 +209,7 @@ def test_a_model_that_was_not_told_the_event_asks_and_then_turns_round():
 
 
 def test_the_guide():
-    for line in examples("validation.md", "sh").splitlines():
-        _, command, *words = shlex.split(line)
-        quicker = ["--model", "simple", "model.epochs=3"] if command == "fit" else []
-        assert exit_status([command, *words, *quicker]) == 0, line
+    run_commands("validation.md", {"fit": ["--model", "simple", "model.epochs=3"]})
     names = {}
     exec(examples("validation.md", "python"), names)
     written = pd.read_csv("validation/metrics.csv")
