@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from cgain.blocks import blocks
 from cgain.errors import InputError
 from cgain.schema import Indices, Schema, Values
 
@@ -76,9 +77,9 @@ class Encoder:
 
     def encode(self, values: Values) -> Features:
         features = np.empty((len(values), self.width), np.float32)
-        for start in range(0, len(values), BLOCK):  # bounds the float64 intermediates
-            out = features[start : start + BLOCK]
-            numbers, codes = np.hsplit(values[start : start + BLOCK, self.column], [self.numeric])
+        for block in blocks(len(values), BLOCK):  # bounds the float64 intermediates
+            out = features[block]
+            numbers, codes = np.hsplit(values[block, self.column], [self.numeric])
             out[:, : self.numeric] = ((numbers - self.low) / (self.high - self.low)).clip(0, 1)
             out[:, self.numeric :] = np.where(np.isnan(codes), np.nan, codes == self.level)
         return features

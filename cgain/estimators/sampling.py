@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cgain.blocks import blocks
 from cgain.errors import InputError
 from cgain.estimators.inputs import check_order, read_seed
 from cgain.saved.draws import multiple_imputations
@@ -54,8 +55,7 @@ class SamplingMixin:
             copies.isetitem(place, series)
         if not hasattr(X, "columns"):
             return np.split(copies.to_numpy(), draws)
-        starts = range(0, len(copies), len(frame))
-        return [copies.iloc[start : start + len(frame)].set_axis(frame.index) for start in starts]
+        return [copies.iloc[own].set_axis(frame.index) for own in blocks(len(copies), len(frame))]
 
 
 def _read_outcome(y: Any, X: Any, rows: int, outcome: Outcome | None) -> Values:

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from cgain.explain.shapley import Games, shapley_values
-from cgain.explain.trials import blocks, encoders, real_gaps, risk_given, unknown_patient
+from cgain.explain.trials import blocks_of, encoders, real_gaps, risk_given, unknown_patient
 from cgain.saved.model import SavedModel
 from cgain.schema import Flags, Indices, Values
 
@@ -24,7 +24,7 @@ def baseline(saved: SavedModel) -> float:
 def contributions(saved: SavedModel, values: Values) -> Values:
     """(rows, columns). `baseline` and a row's sum make its risk."""
     found, used = np.zeros(values.shape), used_columns(saved)
-    for block in blocks(len(values), COALITIONS * values.shape[1]):
+    for block in blocks_of(len(values), COALITIONS * values.shape[1]):
         rows = values[block]
         idle = np.isnan(rows) & (real_gaps(saved, rows) == real_gaps(saved, unknown_patient(saved)))
         found[block, used] = shapley_values(games_of(saved, rows), idle[:, used])
@@ -47,7 +47,7 @@ def _risks(
     saved: SavedModel, values: Values, real: Values, unsaid: Values, present: Flags
 ) -> Values:
     risks, width = np.empty(present.shape[:2]), values.shape[1]
-    for block in blocks(present.shape[1], values.size):
+    for block in blocks_of(present.shape[1], values.size):
         known = np.zeros((*risks[:, block].shape, width), bool)
         known[..., used_columns(saved)] = present[:, block]
         cells = np.where(known, values[:, None], np.nan).reshape(-1, width)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cgain.explain.contributions import baseline
-from cgain.explain.trials import blocks, real_gaps, risk_given, unknown_patient
+from cgain.explain.trials import blocks_of, real_gaps, risk_given, unknown_patient
 from cgain.saved.draws import generator_of
 from cgain.saved.model import SavedModel
 from cgain.schema import Flags, Values
@@ -20,7 +20,7 @@ def mainly_ordering(saved: SavedModel, values: Values, contributions: Values) ->
         rows, own = np.flatnonzero(~np.isnan(values[:, column])), np.arange(width) == column
         results = np.append(drawn[:, column], values[rows, column])
         risks = np.empty(len(results))
-        for block in blocks(len(results), width):
+        for block in blocks_of(len(results), width):
             cells = np.where(own, results[block, None], np.nan)
             risks[block] = risk_given(saved, cells, np.broadcast_to(unsaid * ~own, cells.shape))
         average, direction = risks[:DRAWS].mean(), np.sign(contributions[rows, column])

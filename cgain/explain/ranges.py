@@ -6,7 +6,7 @@ from numbers import Real
 import numpy as np
 
 from cgain.errors import require
-from cgain.explain.trials import blocks, real_gaps
+from cgain.explain.trials import blocks_of, real_gaps
 from cgain.saved.apply import Patients
 from cgain.saved.draws import generator_of
 from cgain.saved.model import SavedModel
@@ -38,7 +38,7 @@ def ranges(saved: SavedModel, values: Values, gaps: Flags, level: float) -> Valu
     draws = min(max(DRAWS, ceil(FEWEST_OUTSIDE / (1 - level))), MOST_DRAWS)
     found, pending = np.tile(saved.risk(values)[:, None], 2), np.flatnonzero(gaps.any(1))
     chance = np.random.default_rng(0).random((draws, 1, width))
-    for block in blocks(len(pending), draws * width):
+    for block in blocks_of(len(pending), draws * width):
         rows = pending[block]
         drawn = np.where(gaps[rows], generator.sample(values[rows], draws), values[rows])
         risks = np.stack([saved.risk(drawn.reshape(-1, width)).reshape(draws, -1)] * 2)

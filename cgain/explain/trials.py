@@ -1,10 +1,10 @@
 """A model's risks for rows that were altered, without its reading anything into the alteration."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from cgain.blocks import blocks
 from cgain.data.encoding import Encoder
 from cgain.methods.cross_fitting import CrossFittedModel
 from cgain.methods.plus.model import PlusModel
@@ -40,7 +40,6 @@ def risk_given(saved: SavedModel, values: Values, real: Values) -> Values:
     return saved.risk(values)
 
 
-def blocks(count: int, cells: int) -> Iterator[slice]:
+def blocks_of(count: int, cells: int) -> list[slice]:
     """Runs of `count` things that hold `cells` each, short enough to bound the memory."""
-    step = max(BLOCK_CELLS // cells, 1)
-    return (slice(start, start + step) for start in range(0, count, step))
+    return blocks(count, BLOCK_CELLS // cells)

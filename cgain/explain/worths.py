@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cgain.explain.orders import Order, covered
-from cgain.explain.trials import blocks, real_gaps, risk_given
+from cgain.explain.trials import blocks_of, real_gaps, risk_given
 from cgain.saved.draws import generator_of
 from cgain.saved.model import SavedModel
 from cgain.schema import Flags, Indices, Values
@@ -29,7 +29,7 @@ def worths(saved: SavedModel, values: Values, gaps: Flags, orders: Sequence[Orde
     found = np.full((len(values), len(orders)), np.nan)
     closes = np.array([covered([order], width) for order in orders]).reshape(-1, width)
     pending = np.flatnonzero((gaps & closes.any(0)).any(1))
-    for block in blocks(len(pending), DRAWS * width):
+    for block in blocks_of(len(pending), DRAWS * width):
         rows = pending[block]
         cells, lacking, real = values[rows], gaps[rows], real_gaps(saved, values[rows])
         drawn = np.where(lacking, generator.sample(cells, DRAWS), cells)
@@ -39,7 +39,7 @@ def worths(saved: SavedModel, values: Values, gaps: Flags, orders: Sequence[Orde
         row, draw, chance, later = (np.concatenate(each) for each in zip(*trials, strict=True))
         test = np.repeat(np.arange(len(orders)), [len(own[0]) for own in trials])
         risks = np.empty(len(row))
-        for part in blocks(len(row), width):
+        for part in blocks_of(len(row), width):
             tried = np.where(closes[test[part]], drawn[draw[part], row[part]], cells[row[part]])
             risks[part] = risk_given(saved, tried, real[row[part]])
         _, first, pair = np.unique(row * len(orders) + test, return_index=True, return_inverse=True)

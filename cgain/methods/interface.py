@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from cgain.blocks import map_blocks
 from cgain.data.encoding import Encoder
 from cgain.data.splitting.fold import Part
 from cgain.schema import Schema, Values
@@ -89,6 +90,5 @@ class Method(ABC):
 
 
 def by_blocks(apply: Callable[[Values], NDArray[Any]], values: Values) -> NDArray[Any]:
-    """`apply` on a block of rows at a time, which bounds the memory of its intermediates."""
-    step = max(BLOCK_CELLS // values.shape[1], 256)
-    return np.concatenate([apply(b) for b in np.split(values, range(step, len(values), step))])
+    """`map_blocks`, with blocks that suit the table's width."""
+    return map_blocks(apply, values, max(BLOCK_CELLS // values.shape[1], 256))

@@ -15,8 +15,16 @@ def weighted(each_row: NDArray[Any], weight: Values | None) -> NDArray[Any]:
 
 def total_log_loss(target: NDArray[Any], logit: Values, weight: Values | None = None) -> float:
     """`target` holds outcomes or risks."""
-    softplus = np.maximum(logit, 0) + np.log1p(np.exp(-np.abs(logit)))  # logaddexp is far slower
-    return weighted(softplus - logit * target, weight).sum()
+    return weighted(_softplus(logit) - logit * target, weight).sum()
+
+
+def surprise(logits: NDArray[Any], outcome: Flags) -> NDArray[Any]:
+    """Minus the log of each outcome's probability."""
+    return _softplus(np.where(outcome, -logits, logits))
+
+
+def _softplus(x: NDArray[Any]) -> NDArray[Any]:
+    return np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x)))  # logaddexp is far slower
 
 
 def base_logit(outcome: Flags, weight: Values | None = None) -> float:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cgain.blocks import blocks
 from cgain.schema import Flags, Indices
 from cgain.tables.numbers import Readings, matching, read_numbers
 from cgain.tables.table import RawColumn, as_text
@@ -42,8 +43,7 @@ class Distinct:
 
 def column_batches(columns: int, rows: int) -> list[range]:
     """The columns' positions, in runs that are worth one call or one thread's turn."""
-    step = max(_BATCH // max(rows, 1), 1)
-    return [range(columns)[start : start + step] for start in range(0, columns, step)]
+    return [range(columns)[block] for block in blocks(columns, _BATCH // max(rows, 1))]
 
 
 def read_distinct(columns: Sequence[RawColumn]) -> Iterator[Distinct]:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cgain.blocks import map_blocks
 from cgain.schema import Values
 from cgain.sealed import Arrays, part_of
 from cgain.training.arrays import Array, affine, namespace, relu_
@@ -76,10 +77,11 @@ def in_blocks(apply: Callable[[Array, Array], Array], rows: NDArray[Any]) -> Val
     Blocks fit the cache. They are in double precision, since BLAS rounds a row differently from one
     place in a block to the next, and in single precision that would show.
     """
-    results = []
-    for block in np.split(rows, range(BLOCK, len(rows), BLOCK)):
+
+    def of_block(block: NDArray[Any]) -> Values:
         x = np.array(block.T[None], np.float64, order="C")
         gaps = np.isnan(x)
         x[gaps] = 0
-        results.append(apply(x, 1.0 - gaps)[0].T)
-    return np.concatenate(results)
+        return apply(x, 1.0 - gaps)[0].T
+
+    return map_blocks(of_block, rows, BLOCK)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cgain.blocks import blocks
 from cgain.data.encoding import Features
 from cgain.schema import Flags, Values
 
@@ -73,7 +74,7 @@ def stacks(replicas: Sequence[Replica], on_cpu: bool) -> list[list[Replica]]:
             most = min(most, CPU_ROWS_PER_STEP // shape.batch_size)
         count = -(-len(group) // max(most, 1))
         size = -(-len(group) // count)
-        result += [group[start : start + size] for start in range(0, len(group), size)]
+        result += [group[block] for block in blocks(len(group), size)]
     return result
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from cgain.blocks import blocks
 from cgain.data.cache import cached
 from cgain.data.encoding import Encoder, Features
 from cgain.schema import Flags, Indices, Schema, Values
@@ -48,9 +49,8 @@ def impute_from_neighbours(donors: Features | Values, receivers: Features | Valu
         if len(pool := np.flatnonzero(donor_has[:, columns[0]]))
     ]
     incomplete = np.flatnonzero(gaps.any(axis=1))
-    step = max(1, BLOCK_CELLS // max(len(donors), 1))
-    for start in range(0, len(incomplete), step):
-        rows = incomplete[start : start + step]
+    for block in blocks(len(incomplete), BLOCK_CELLS // max(len(donors), 1)):
+        rows = incomplete[block]
         x, has = np.nan_to_num(receivers[rows].astype(np.float64)), ~gaps[rows]
         distances = np.hstack([x**2, x, has]) @ donor_terms
         shared = has.astype(np.float32) @ donor_counts

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cgain.blocks import blocks
 from cgain.data.encoding import Features
 from cgain.methods.inner_folds import InnerFolds
 from cgain.methods.learners.association import strongest
@@ -52,8 +53,7 @@ def fit_splines(
 
     def design(rows: Indices, terms: Flags) -> Features:
         x = np.ones((len(rows), terms.sum() + 1), np.float32)
-        for start in range(0, len(rows), BLOCK):
-            block = slice(start, start + BLOCK)
+        for block in blocks(len(rows), BLOCK):
             x[block, :-1] = np.hstack(splines.terms(inputs.take(rows[block]))).compress(terms, 1)
         return x
 
@@ -133,7 +133,7 @@ def _variances(
 def _curvature(x: Features, variance: Values) -> Values:
     root = np.sqrt(variance).astype(np.float32)[:, None]
     total = np.zeros((x.shape[1], x.shape[1]))
-    for start in range(0, len(x), BLOCK):
-        scaled = x[start : start + BLOCK] * root[start : start + BLOCK]
+    for block in blocks(len(x), BLOCK):
+        scaled = x[block] * root[block]
         total += scaled.T @ scaled
     return total

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from cgain.blocks import map_blocks
 from cgain.data.encoding import Features
 from cgain.schema import Flags, Indices, Values
 from cgain.sealed import Arrays
@@ -64,9 +65,8 @@ class Forest:
 
     def logit(self, features: Features) -> Values:
         """The sum of each row's leaves. `features` is (rows, features), with NaN in its gaps."""
-        step = max(BLOCK_CELLS // len(self.values), 256)
-        blocks = np.split(features, range(step, len(features), step))
-        return np.concatenate([self._sum(np.ascontiguousarray(block.T)) for block in blocks])
+        size = max(BLOCK_CELLS // len(self.values), 256)
+        return map_blocks(lambda block: self._sum(np.ascontiguousarray(block.T)), features, size)
 
     def arrays(self) -> Arrays:
         """What `Forest(**arrays)` restores."""

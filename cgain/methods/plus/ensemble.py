@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from cgain.blocks import blocks
 from cgain.methods.plus.forward import classify, generate, pieces_of
 from cgain.methods.plus.preparation import Prepared
 from cgain.schema import Values
@@ -51,9 +52,9 @@ class Ensemble:
     def _completed(self, rows: Prepared) -> Iterator[tuple[Array, Array]]:
         """x̂ and the real gaps, a block at a time, as (members, features, batch)."""
         members, _, width = self.weights["classifier.gate"].shape
-        for start in range(0, max(len(rows.known), 1), BLOCK):
+        for block in blocks(len(rows.known) or 1, BLOCK):
             guess, mask, gaps = (
-                np.array(each[start : start + BLOCK, -width:].T[None], np.float64, order="C")
+                np.array(each[block, -width:].T[None], np.float64, order="C")
                 for each in (rows.inputs.scores, rows.known, rows.inputs.gaps)
             )
             completed = generate(self._generator, guess, mask)

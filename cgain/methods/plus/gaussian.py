@@ -6,14 +6,14 @@ from torch import Tensor
 
 from cgain.data.encoding import Features
 from cgain.methods.plus.forward import conditional_mean
-from cgain.schema import Flags, Indices
+from cgain.methods.plus.privacy import FEWEST_PATIENTS, patients_apart
+from cgain.schema import Indices
 
 ROUNDS = 12
 MOST_LINKED = 400  # features, since the cost grows with their square
 MOST_CELLS = 400_000  # of the sample from which the covariance is estimated
 FEWEST_ROWS = 2000
 LEAST_RIDGE = 0.01
-FEWEST_PATIENTS = 10
 
 
 def fit_precision(features: Features, patients: Indices, rng: np.random.Generator) -> Tensor:
@@ -31,7 +31,8 @@ def fit_precision(features: Features, patients: Indices, rng: np.random.Generato
     x, mask = x.nan_to_num(0), (x == x).float()
     variance = (x * x).sum(2)[0] / mask.sum(2)[0].clamp(min=1)
     covariance = variance.double().diag()
-    common = torch.from_numpy(_varies_widely(features[rows], patients[rows]))
+    apart = patients_apart(features[rows].T, ~np.isnan(features[rows].T), patients[rows])
+    common = torch.from_numpy(apart >= FEWEST_PATIENTS)
     linked = torch.outer(common, common).fill_diagonal_(True)
     for _ in range(ROUNDS):
         root = torch.linalg.cholesky(covariance + ridge)
@@ -41,13 +42,3 @@ def fit_precision(features: Features, patients: Indices, rng: np.random.Generato
         filled *= (variance / (filled * filled).mean(1).clamp(min=1e-12)).sqrt()[:, None]
         covariance = (filled @ filled.T).double() * linked / filled.shape[1]
     return torch.linalg.inv(covariance + ridge).float().contiguous()
-
-
-def _varies_widely(features: Features, patients: Indices) -> Flags:
-    """The covariances of a flag that one patient has would spell out that patient's row."""
-    counts = []
-    for cells in features.T:
-        seen = ~np.isnan(cells)
-        usual = np.median(cells[seen]) if seen.any() else 0
-        counts.append(len(np.unique(patients[seen & (cells != usual)])))
-    return np.array(counts) >= FEWEST_PATIENTS

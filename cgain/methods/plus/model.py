@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from cgain.blocks import blocks
 from cgain.data.encoding import Encoder
 from cgain.methods.calibration import Calibration
 from cgain.methods.interface import Risks, by_blocks
@@ -51,9 +52,8 @@ class PlusModel:
             real: The probability that each cell was never recorded; by default, `real_gaps` of
                 `values`. With it, a value can be tried without the fact that it was ordered.
         """
-        risks, step = np.empty(len(values)), max(BLOCK_CELLS // values.shape[1], 256)
-        for start in range(0, len(values), step):
-            block = slice(start, start + step)
+        risks = np.empty(len(values))
+        for block in blocks(len(values), max(BLOCK_CELLS // values.shape[1], 256)):
             rows = self.prepare(values[block], None if real is None else real[block])
             risks[block] = self.joined(self.logits(rows), rows.lost)
         return risks

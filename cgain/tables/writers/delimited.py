@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cgain.blocks import blocks
 from cgain.tables.table import RawColumn, Table, as_text
 from cgain.tables.writers.block import Block
 from cgain.threads import in_threads
@@ -18,19 +19,18 @@ _FORMULA = r"^\s*[=+@-]"
 _HARMLESS = r"^\s*([+-]?[\d.,'’\s\x{a0}\x{202f}]*([eE][+-]?\d+)?%?|\++|-+|\+/-)\s*$"
 
 
-def write_delimited(path: Path, table: Table, blocks: Iterable[Block], delimiter: str) -> None:
+def write_delimited(path: Path, table: Table, copies: Iterable[Block], delimiter: str) -> None:
     with path.open("wb") as out:
-        for block in blocks:
+        for block in copies:
             columns = block.columns(table)
             if not out.tell():
                 headers = pa.array([column.header for column in columns], pa.large_string())
                 out.write(codecs.BOM_UTF8 if _needs_mark(table) else b"")
                 out.write(_lines(headers, len(columns), delimiter))
-            step = max(_BLOCK_CELLS // len(columns), 500)
-            parts = [slice(start, start + step) for start in range(0, len(table), step)]
+            parts = blocks(len(table), max(_BLOCK_CELLS // len(columns), 500))
             spell = partial(_rows, columns, block, delimiter)
-            for first in range(0, len(parts), _BLOCKS_HELD):
-                out.writelines(in_threads(spell, parts[first : first + _BLOCKS_HELD]))
+            for held in blocks(len(parts), _BLOCKS_HELD):
+                out.writelines(in_threads(spell, parts[held]))
 
 
 def _rows(columns: list[RawColumn], block: Block, delimiter: str, part: slice) -> pa.Buffer:

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xlsxwriter
 
+from cgain.blocks import blocks
 from cgain.errors import InputError
 from cgain.tables.table import RawColumn, as_text
 
@@ -64,6 +65,5 @@ def _for_sheet(stored: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def _rows(header: list[str], columns: list[pa.ChunkedArray]) -> Iterator[Sequence[Any]]:
     yield header
-    step = max(500_000 // len(columns), 100)
-    for start in range(0, len(columns[0]), step):
-        yield from zip(*(c[start : start + step].to_pylist() for c in columns), strict=True)
+    for block in blocks(len(columns[0]), max(500_000 // len(columns), 100)):
+        yield from zip(*(c[block].to_pylist() for c in columns), strict=True)

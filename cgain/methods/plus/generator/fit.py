@@ -5,13 +5,14 @@ from itertools import pairwise
 import numpy as np
 
 from cgain.methods.plus.generator.exclusions import Exclusions
-from cgain.methods.plus.generator.gibbs import FEWEST_PATIENTS, Chain, Parameters
+from cgain.methods.plus.generator.gibbs import Chain, Parameters
 from cgain.methods.plus.generator.guidance import Guidance
 from cgain.methods.plus.generator.guide import Terms
 from cgain.methods.plus.generator.margins import Margins
 from cgain.methods.plus.generator.mixture import Mixture
 from cgain.methods.plus.generator.model import Generator
 from cgain.methods.plus.generator.normal import FAR, Floats, Truncated
+from cgain.methods.plus.privacy import FEWEST_PATIENTS, patients_apart
 from cgain.schema import MIN_CELL, Flags, Indices, Schema, Values
 from cgain.training.replica import shuffled
 
@@ -81,14 +82,8 @@ def _mixture(latents: Indices, members: list[Parameters]) -> Mixture:
 def _choose_linked(
     centres: Floats, seen: Flags, patients: Indices, outcome: Flags | None
 ) -> Indices:
-    """The latents that are modelled jointly, related ones together; of too many, the most telling.
-
-    The covariances of a flag that few patients have would spell out their rows.
-    """
-    varied = np.zeros(len(centres), int)
-    for index, (cells, own) in enumerate(zip(centres, seen, strict=True)):
-        if own.any():
-            varied[index] = len(np.unique(patients[own & (cells != np.median(cells[own]))]))
+    """The latents to model jointly, related ones together; of too many, the most telling."""
+    varied = patients_apart(centres, seen, patients)
     candidates = (varied >= FEWEST_PATIENTS).nonzero()[0]
     merit = varied if outcome is None else np.abs(centres @ (outcome - outcome.mean()))
     linked = candidates[np.argsort(-merit[candidates], kind="stable")[:MOST_LINKED]]

@@ -7,9 +7,9 @@ from numpy.random import Generator as Random
 from scipy.special import ndtr, ndtri
 
 from cgain.methods.plus.generator.normal import Floats
+from cgain.methods.plus.privacy import FEWEST_PATIENTS
 from cgain.schema import Indices, Values
 
-FEWEST_PATIENTS = 10  # in a component, lest its mean be a patient's row
 # The priors' weights, in rows for each latent: of independence, and of the pooled covariance.
 INDEPENDENCE, POOLING = 1.0, 4.0
 MOST_COMPONENTS, PATIENTS_PER_LATENT = 8, 8  # in each component

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import Generator as Random
 
-from cgain.methods.likelihood import base_logit
-from cgain.methods.plus.generator.guide import Terms, surprise
+from cgain.methods.likelihood import base_logit, surprise
+from cgain.methods.plus.generator.guide import Terms
 from cgain.methods.plus.generator.margins import Margins
 from cgain.methods.plus.generator.normal import Floats
 from cgain.schema import Flags, Indices, Values

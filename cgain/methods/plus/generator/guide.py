@@ -103,9 +103,3 @@ def _functions(
 def _best(merit: Values, allowed: Flags, most: int) -> Indices:
     candidates = allowed.nonzero()[0]
     return candidates[np.argsort(-merit[candidates], kind="stable")[:most]]
-
-
-def surprise(logits: np.ndarray, outcome: np.ndarray) -> Floats:
-    """Minus the log of each outcome's probability."""
-    against = np.where(outcome, -logits, logits)
-    return np.maximum(against, 0) + np.log1p(np.exp(-np.abs(against)))

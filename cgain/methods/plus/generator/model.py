@@ -5,8 +5,10 @@ from typing import Self
 
 import numpy as np
 
+from cgain.blocks import blocks
+from cgain.methods.likelihood import surprise
 from cgain.methods.plus.generator.exclusions import Exclusions
-from cgain.methods.plus.generator.guide import Terms, surprise
+from cgain.methods.plus.generator.guide import Terms
 from cgain.methods.plus.generator.margins import Margins
 from cgain.methods.plus.generator.mixture import Conditional, Mixture
 from cgain.methods.plus.generator.noise import IndependentNoise, Noise, SharedNoise
@@ -82,8 +84,8 @@ class Generator:
         pending = counts.argsort(kind="stable")[(counts == 0).sum() :]  # like rows take like steps
         size = BLOCK_CELLS // (fewer._size + 8 * draws * len(self.margins.latents)) + 1
         drawn = np.empty((draws, counts.sum()))
-        for start in range(0, len(pending), size):
-            rows = pending[start : start + size]
+        for block in blocks(len(pending), size):
+            rows = pending[block]
             completed = fewer._complete(values[rows], outcome[rows], rows, draws, noise)
             drawn[:, places[rows][gaps[rows]]] = completed[:, gaps[rows]]
         return drawn
@@ -141,7 +143,7 @@ class Generator:
         """Each gap's expected value, or its likeliest level."""
         filled, size = values.copy(), BLOCK_CELLS // (AVERAGED_DRAWS * values.shape[1]) + 1
         members = min(max(AVERAGED_SIZE * len(self.coefficients) // (self._size + 1), 2), 10)
-        for block in np.split(filled, range(size, len(filled), size)):
+        for block in (filled[rows] for rows in blocks(len(filled), size)):
             drawn = self.sample(block, AVERAGED_DRAWS, members=members)
             for index, column in enumerate(self.margins.schema):
                 own = drawn[:, gaps := np.isnan(block[:, index]), index]
