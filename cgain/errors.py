@@ -1,8 +1,10 @@
 """The errors that users are meant to read."""
 
 import errno
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
+
+MOST_CHOICES = 60  # that a message lists
 
 
 class InputError(ValueError):
@@ -45,3 +47,23 @@ def require(holds: bool, setting: str, value: object, expected: str) -> None:
     """Raises InputError unless it `holds`, saying what the setting was `expected` to be."""
     if not holds:
         raise InputError(f"{setting} must be {expected}, not {value!r}.")
+
+
+def require_choice(setting: str, value: object, choices: Sequence[str]) -> None:
+    """`require`, for a setting that takes one of a few words."""
+    if value not in choices:
+        expected = f"{', '.join(choices[:-1])} or {choices[-1]}"
+        hint = suggestion(str(value), choices)
+        raise InputError(f'{setting} must be {expected}, not "{value}".{hint}')
+
+
+def no_such(kind: str, name: str, known: Collection[str]) -> InputError:
+    """The error for a name that is not `known`. It offers the nearest one, or else all."""
+    choices = f" The choices are {', '.join(known)}." if 0 < len(known) <= MOST_CHOICES else ""
+    return InputError(f'There is no {kind} "{name}".{suggestion(name, known) or choices}')
+
+
+def check_known(kind: str, name: str, known: Collection[str]) -> None:
+    """Raises `no_such` unless the name is known."""
+    if name not in known:
+        raise no_such(kind, name, known)

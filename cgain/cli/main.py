@@ -11,7 +11,13 @@ from pkgutil import iter_modules
 from typing import NoReturn
 
 from cgain.cli import commands
-from cgain.errors import InputError, TrainingError, file_trouble, is_out_of_memory, suggestion
+from cgain.errors import (
+    InputError,
+    TrainingError,
+    file_trouble,
+    is_out_of_memory,
+    no_such,
+)
 from cgain.experiment import stopping
 from cgain.experiment.processes import collect_seldom
 from cgain.tables.plan.questions import OpenQuestions
@@ -69,8 +75,7 @@ def _dispatch(words: list[str]) -> int:
         parser = argparse.ArgumentParser(f"cgain {words.pop(0)}", description=command.__doc__)
     else:
         if words and "=" not in words[0] and not words[0].startswith("-"):
-            hint = suggestion(words[0], COMMANDS) or f" The commands are {', '.join(COMMANDS)}."
-            raise InputError(f'there is no command "{words[0]}".{hint}')
+            raise no_such("command", words[0], COMMANDS)
         command = import_module("cgain.cli.sweep")
         parser = _top_parser(words, f"{command.__doc__}", command.SETTINGS)
     command.configure(parser)
@@ -98,8 +103,5 @@ def _top_parser(words: list[str], description: str, settings: str) -> argparse.A
 
 
 def _stop(status: int, message: str) -> int:
-    print(
-        message[:1].upper() + message[1:] if message.startswith("there ") else message,
-        file=sys.stderr,
-    )
+    print(message, file=sys.stderr)
     return status

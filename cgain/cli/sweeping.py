@@ -75,7 +75,7 @@ def run_sweep(
 
 
 def _introduce(cohort: Cohort) -> None:
-    _say(f"{cohort.source or cohort.name}{' (simulated data)' if cohort.simulated else ''}")
+    _say(f"{cohort.label}{' (simulated data)' if cohort.simulated else ''}")
     for step, patients in cohort.steps:
         _say(f"  {patients:>9,}  {step}")
     _say(f"  {cohort.outcome.sum():>9,}  of them with {cohort.target} = {cohort.positive}")

@@ -44,7 +44,7 @@ class QueueWatcher(SlurmInfoWatcher):
 def submitted(settings: DictConfig, out: Path) -> Iterator[None]:
     """Around a submitit launch. No job is left in the queue when it ends."""
     if "partition" in settings and not shutil.which("srun"):
-        raise InputError("there is no Slurm here. Run this on the cluster's login node.")
+        raise InputError("There is no Slurm here. Run this on the cluster's login node.")
     if "%" in str(out):
         raise InputError(f"{out}: Slurm takes the % for a pattern. Choose another folder.")
     # Outcomes come back through this folder, so it must be on the shared disk.

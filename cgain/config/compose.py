@@ -17,10 +17,9 @@ from cgain.config.loader import Configs, explained
 from cgain.config.methods import build_method, settings_of
 from cgain.config.overrides import Axes, escaped, parse
 from cgain.config.settings import GROUPS, KEYS, SECTIONS, RunSettings
-from cgain.config.typed import check_known, typed
+from cgain.config.typed import typed
 from cgain.data.settings import DataSettings
-from cgain.data.splitting.masks import check_missing
-from cgain.errors import InputError, require
+from cgain.errors import InputError, check_known, require
 from cgain.experiment.job import Job
 from cgain.methods.registry import UPPER_BOUND
 
@@ -75,7 +74,7 @@ def compose_sweep(
     grids = [axes, *(axes | change | given for change in changed if change.keys() - given.keys())]
     for key in chain(*grids):
         if not key.startswith("model."):
-            check_known(key, [*KEYS, "experiment"])
+            check_known("setting", key, [*KEYS, "experiment"])
     if (count := sum(math.prod(map(len, grid.values())) for grid in grids)) > MOST_JOBS:
         raise InputError(f"the sweep has {count:,} jobs. Split it into parts of {MOST_JOBS:,}.")
 
@@ -109,7 +108,7 @@ def compose_sweep(
             composed.append(compose_job(point | {"model": UPPER_BOUND, "missing.rate": 0.0}))
     for key in axes:
         if key.startswith("model."):
-            check_known(key, sorted(model_keys))
+            check_known("setting", key, sorted(model_keys))
     built: dict[str, Any] = {}
     jobs, outs = zip(*(_job(name, config, built) for name, config in composed), strict=True)
     require(len(set(outs)) == 1, "out", sorted(set(outs)), "one folder for the whole sweep")
@@ -165,7 +164,6 @@ def _job(name: str, config: dict[str, Any], built: dict[str, Any]) -> tuple[Job,
         once(typed, kind, config[section], f"{section}.") for section, kind in SECTIONS.items()
     )
     run = once(typed, RunSettings, {k: config[k] for k in config if k not in (*SECTIONS, "model")})
-    check_missing(missing)
     method, settings = once(build_method, name, config["model"], run.preset)
     fixed = run.seeds, trainer.accelerator, trainer.tensorboard, run.keep_patients
     return Job(data, run.protocol, split, missing, name, method, settings, *fixed), run.out

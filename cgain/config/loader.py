@@ -17,7 +17,7 @@ from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
 from cgain.config import CONF
-from cgain.errors import InputError, suggestion
+from cgain.errors import InputError, check_known
 
 
 class UsersFolder(SearchPathPlugin):
@@ -45,13 +45,9 @@ class Configs:
     def choose(self, group: str, option: Any) -> str:
         """The override that selects an option, once it is known to exist."""
         options = self.loader.get_group_options(group)
-        if option not in options:
-            hint = suggestion(str(option), options)
-            if str(option).startswith("submitit"):
-                hint = ' It comes with the "slurm" extra of cgain.'
-            raise InputError(
-                f'there is no {group} "{option}".{hint} The choices are {", ".join(options)}.'
-            )
+        if option not in options and str(option).startswith("submitit"):
+            raise InputError(f'The {group} "{option}" comes with the "slurm" extra of cgain.')
+        check_known(group, str(option), options)
         return f"{group}={option}"
 
     def compose(self, *overrides: str) -> DictConfig:

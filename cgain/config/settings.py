@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from cgain.config.typed import names_of
 from cgain.data.settings import DataSettings
 from cgain.data.splitting.settings import MissingSettings, SplitSettings
-from cgain.errors import require
+from cgain.errors import require, require_choice
 from cgain.methods.registry import METHODS
+from cgain.training.context import ACCELERATORS
 
 GROUPS = ("data", "model")
 
@@ -19,8 +20,7 @@ class TrainerSettings:
     tensorboard: bool = True
 
     def __post_init__(self) -> None:
-        known = self.accelerator in ("auto", "cpu", "gpu")
-        require(known, "accelerator", self.accelerator, "auto, cpu or gpu")
+        require_choice("accelerator", self.accelerator, ACCELERATORS)
 
 
 @dataclass
@@ -38,7 +38,7 @@ class RunSettings:
     def __post_init__(self) -> None:
         require(1 <= self.seeds <= 1000, "seeds", self.seeds, "a count from 1 to 1000")
         presets = {"none"}.union(*(method.presets for method in METHODS.values()))
-        require(self.preset in presets, "preset", self.preset, " or ".join(sorted(presets)))
+        require_choice("preset", self.preset, sorted(presets))
 
 
 SECTIONS = {

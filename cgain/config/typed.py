@@ -6,7 +6,7 @@ from typing import Any, get_origin, get_type_hints
 from omegaconf import OmegaConf
 
 from cgain.config.loader import explained
-from cgain.errors import InputError, suggestion
+from cgain.errors import InputError, check_known
 
 TEXT_TYPES = (str | None, list[str], dict[str, str])
 
@@ -16,18 +16,11 @@ def names_of(kind: Any) -> list[str]:
     return [field.name for field in fields(kind)]
 
 
-def check_known(key: str, known: list[str]) -> None:
-    """Raises InputError for any other key, with the nearest one or else with all."""
-    if key not in known:
-        hint = suggestion(key, known) or f" The settings are {', '.join(known)}."
-        raise InputError(f'there is no setting "{key}".{hint}')
-
-
 def typed(kind: Any, values: dict[str, Any], prefix: str = "") -> Any:
     """`values` are resolved, so text goes round OmegaConf, which would read `${` and `???`."""
     config, hints, text = OmegaConf.structured(kind), get_type_hints(kind), {}
     for name, value in values.items():
-        check_known(prefix + name, [prefix + known for known in names_of(kind)])
+        check_known("setting", prefix + name, [prefix + known for known in names_of(kind)])
         if get_origin(hints[name]) is list and not isinstance(value, list):
             value = [value]
         if hints[name] in (str, *TEXT_TYPES) and any(mark in str(value) for mark in ("${", "???")):

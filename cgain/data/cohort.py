@@ -36,6 +36,11 @@ class Cohort:
             object.__setattr__(self, "plan", Plan.of(self.schema))
 
     @property
+    def label(self) -> str:
+        """What messages call it."""
+        return self.source or self.name
+
+    @property
     def left_out(self) -> tuple[tuple[str, str], ...]:
         """Each column that is no feature, and why."""
         return self.plan.left_out

@@ -12,7 +12,11 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from cgain.errors import DataWarning, InputError, suggestion
+from cgain.errors import (
+    DataWarning,
+    InputError,
+    check_known,
+)
 from cgain.estimators.filling import filled_frame, in_the_form_of
 from cgain.estimators.inputs import (
     as_frame,
@@ -105,15 +109,11 @@ class TableEstimator(SamplingMixin, OneToOneFeatureMixin, TransformerMixin, Base
         return tags
 
     def _method(self) -> Any:
-        if self.method not in METHODS:
-            raise InputError(
-                f'There is no method "{self.method}".{suggestion(self.method, METHODS)}'
-            )
+        check_known("method", self.method, METHODS)
         kind: Any = METHODS[self.method]
         known = [field.name for field in fields(kind)]
         for name in self.settings or {}:
-            if name not in known:
-                raise InputError(f'There is no setting "{name}".{suggestion(name, known)}')
+            check_known("setting", name, known)
         own = {k: v for k, v in self.get_params().items() if k in known and v is not None}
         stated = (self.settings or {}) | own
         hints = get_type_hints(kind)

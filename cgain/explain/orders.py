@@ -7,7 +7,7 @@ from numbers import Real
 
 import numpy as np
 
-from cgain.errors import InputError, require, suggestion
+from cgain.errors import InputError, no_such, require
 from cgain.schema import Flags, Schema
 from cgain.tables.text import fold, tidy
 
@@ -58,4 +58,4 @@ def _place(name: str, known: list[str], kind: str) -> int:
     for key in (tidy, fold):
         if len(found := [place for place, own in enumerate(known) if key(own) == key(name)]) == 1:
             return found[0]
-    raise InputError(f'There is no {kind} "{name}".{suggestion(name, known)}')
+    raise no_such(kind, name, known)

@@ -15,7 +15,7 @@ from cgain.schema import Flags, Indices
 from cgain.tables.readers.encoding import detect
 from cgain.tables.stored import NUMBERS, cell_text, plain_array
 from cgain.tables.text import fold, tidy
-from cgain.tables.wording import excerpt
+from cgain.tables.wording import excerpt, first_few
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,15 +133,13 @@ class Table:
         return f'columns {first} and {second} of the header row are both named "{excerpt(name)}".'
 
     def no_such_columns(self, names: Sequence[str]) -> InputError:
-        listed = ", ".join(f'"{name}"' for name in names[:30])
-        if len(names) > 30:
-            listed += f" and {len(names) - 30} more"
+        absent = first_few([f'"{name}"' for name in names], 30)
         known = [column.name for column in self.columns]
         hint = suggestion(names[0], known) if len(names) == 1 else ""
         if not hint and len(known) == 1 and self.delimiter:
             hint = " Only one column was found: separate columns with commas, semicolons or tabs."
         there = "there is no column" if len(names) == 1 else "there are no columns"
-        return self.error(f"{there} {listed}.{hint}")
+        return self.error(f"{there} {absent}.{hint}")
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{self.source}: {cause}")

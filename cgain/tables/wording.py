@@ -55,10 +55,13 @@ def counted(count: int, noun: str) -> str:
 
 def listed(names: Iterable[str], most: int = 5) -> str:
     """Such as `"a", "b" and 3 more`."""
-    quoted = [f'"{excerpt(name)}"' for name in names]
-    if len(quoted) > most:
-        quoted[most:] = [f"{len(quoted) - most:,} more"]
-    return joined(quoted)
+    return first_few([f'"{excerpt(name)}"' for name in names], most)
+
+
+def first_few(items: Sequence[str], most: int) -> str:
+    """Such as "a, b and 3 more"."""
+    more = [f"{len(items) - most:,} more"] if len(items) > most else []
+    return joined([*items[:most], *more])
 
 
 def joined(items: Sequence[str]) -> str:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
+ACCELERATORS = ("auto", "cpu", "gpu")
+
 
 @dataclass(frozen=True)
 class Context:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import torch
 
-from cgain.errors import InputError, require
+from cgain.errors import InputError, require_choice
+from cgain.training.context import ACCELERATORS
 from cgain.training.replica import Replica
 
 # Roughly what a CPU core spends, and what it costs to start a card. scripts/benchmark_gpu.py
@@ -16,7 +17,7 @@ SECONDS_TO_START_A_GPU = 2.0
 
 def accelerator_for(asked: str, replicas: Sequence[Replica] = ()) -> str:
     """cpu or gpu. `auto` takes a GPU only if training `replicas` would repay starting it."""
-    require(asked in ("auto", "cpu", "gpu"), "accelerator", asked, "auto, cpu or gpu")
+    require_choice("accelerator", asked, ACCELERATORS)
     if asked == "cpu" or (asked == "auto" and _cpu_seconds(replicas) < SECONDS_TO_START_A_GPU):
         return "cpu"
     if _gpu_works():

@@ -5,7 +5,7 @@ from pathlib import Path
 from cgain.data.cohort import Cohort
 from cgain.data.settings import DataSettings
 from cgain.data.sources.simulated import simulate_cohort
-from cgain.errors import InputError, suggestion
+from cgain.errors import InputError, no_such
 
 SOURCES = ("simulated", "sepsis", "ucsf", "table")
 
@@ -34,10 +34,7 @@ def load_cohort(settings: DataSettings) -> Cohort:
         from cgain.data.sources.table import read_table_cohort
 
         return read_table_cohort(settings)
-    raise InputError(
-        f'There is no data source "{settings.name}".{suggestion(settings.name, SOURCES)} '
-        f"The sources are {', '.join(SOURCES)}."
-    )
+    raise no_such("data source", settings.name, SOURCES)
 
 
 def _refuse_unused(settings: DataSettings, used: tuple[str, ...]) -> None:

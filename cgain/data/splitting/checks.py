@@ -4,11 +4,11 @@ import numpy as np
 
 from cgain.data.cohort import Cohort
 from cgain.data.splitting.fold import Part
-from cgain.data.splitting.paper import MOST_SEPTIC, SET_ASIDE, blends_first
+from cgain.data.splitting.paper import SET_ASIDE, blends_first
 from cgain.data.splitting.rows import outer_split
 from cgain.data.splitting.settings import SplitSettings
 from cgain.data.splitting.splits import patients_by_class
-from cgain.errors import InputError, suggestion
+from cgain.errors import InputError, require_choice
 
 PROTOCOLS = ("native", "knn_smote", "paper")
 MAX_KNN_ROWS = 200_000  # KNN compares every pair of rows
@@ -16,18 +16,18 @@ MAX_KNN_ROWS = 200_000  # KNN compares every pair of rows
 
 def check_splittable(cohort: Cohort, protocol: str, split: SplitSettings) -> None:
     """Refuse what would leave a part of a fold with one class, or SMOTE with one patient."""
-    _check_settings(protocol, split)
+    require_choice("protocol", protocol, PROTOCOLS)
     completes = protocol == "knn_smote" or blends_first(cohort, protocol)
     if completes and len(cohort.outcome) > MAX_KNN_ROWS:
         raise InputError(
-            f"{name_of(cohort)}: protocol={protocol} compares every pair of rows, and takes up to "
+            f"{cohort.label}: protocol={protocol} compares every pair of rows, and takes up to "
             f"{MAX_KNN_ROWS:,}, not {len(cohort.outcome):,}. Use protocol=native."
         )
     if cohort.site or cohort.time:
         try:
             return _check_external(cohort, protocol, split)
         except InputError as error:
-            raise InputError(f"{name_of(cohort)}: {error}") from None
+            raise InputError(f"{cohort.label}: {error}") from None
     others, positives = patients_by_class(cohort.outcome, cohort.groups)
     fewest = min(others, positives)
     if fewest >= (needed := _patients_needed(cohort, protocol, split.folds)):
@@ -35,20 +35,13 @@ def check_splittable(cohort: Cohort, protocol: str, split: SplitSettings) -> Non
     verb = "is" if positives <= others else "is not"
     which = f'"{cohort.target}" {verb} {cohort.positive}'
     if fewest == 0:
-        raise InputError(
-            f"{name_of(cohort)}: there is one class, as there is no row where {which}."
-        )
+        raise InputError(f"{cohort.label}: there is one class, as there is no row where {which}.")
     fewer = [n for n in range(1, fewest + 1) if _patients_needed(cohort, protocol, n) <= fewest]
     advice = f" Try split.folds={fewer[-1]}." if fewer else ""
     raise InputError(
-        f"{name_of(cohort)}: {which} for only {fewest} of the patients; protocol={protocol} with "
+        f"{cohort.label}: {which} for only {fewest} of the patients; protocol={protocol} with "
         f"split.folds={split.folds} needs at least {needed} of each class.{advice}"
     )
-
-
-def name_of(cohort: Cohort) -> str:
-    """What messages call it."""
-    return cohort.source or cohort.name
 
 
 def _check_external(cohort: Cohort, protocol: str, split: SplitSettings) -> None:
@@ -69,25 +62,6 @@ def _check_external(cohort: Cohort, protocol: str, split: SplitSettings) -> None
                     f'split by "{column.name}", there are too few patients with one of the '
                     f"outcomes to {purpose} ({fewest}). Leave the column out to use random folds."
                 )
-
-
-def _check_settings(protocol: str, split: SplitSettings) -> None:
-    if protocol not in PROTOCOLS:
-        raise InputError(
-            f'There is no protocol "{protocol}".{suggestion(protocol, PROTOCOLS)} '
-            f"Choose from {', '.join(PROTOCOLS)}."
-        )
-    if split.folds < 1:
-        raise InputError(f"split.folds must be 1 (a single split) or more, not {split.folds}.")
-    if not 0 <= split.seed < 2**32:
-        raise InputError(f"split.seed must be from 0 to {2**32 - 1}, not {split.seed}.")
-    if not 2 <= split.septic <= MOST_SEPTIC:
-        raise InputError(f"split.septic must be from 2 to {MOST_SEPTIC}, not {split.septic}.")
-    if not 0 <= split.min_importance < 1:
-        raise InputError(
-            f"split.min_importance is {split.min_importance}, but must be at least 0 and below 1 "
-            "(0.02 is 2%)."
-        )
 
 
 def _patients_needed(cohort: Cohort, protocol: str, folds: int) -> int:

@@ -12,26 +12,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from cgain.data.splitting.settings import MissingSettings
-from cgain.errors import InputError, suggestion
+from cgain.errors import InputError
 from cgain.schema import Flags, Values
 
-MECHANISMS = ("mcar", "mar", "mnar")
 STRENGTH = 4.0  # the log odds of being hidden, from a driver's lowest value to its highest
 DRIVER_SHARE = 0.2  # of the columns, which MAR leaves whole
-
-
-def check_missing(missing: MissingSettings) -> None:
-    if missing.mechanism not in MECHANISMS:
-        raise InputError(
-            f'There is no missing.mechanism "{missing.mechanism}".'
-            f"{suggestion(missing.mechanism, MECHANISMS)} Choose from {', '.join(MECHANISMS)}."
-        )
-    if not 0 <= missing.rate < 1:
-        raise InputError(
-            f"missing.rate is {missing.rate}, but must be at least 0 and below 1 (0.2 is 20%)."
-        )
-    if missing.seed < 0:
-        raise InputError(f"missing.seed must be 0 or more, not {missing.seed}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +56,6 @@ class Hiding:
 
 
 def plan_hiding(training: Values, hideable: Flags | None, missing: MissingSettings) -> Hiding:
-    check_missing(missing)
     counted = np.ones(training.shape[1], dtype=bool) if hideable is None else hideable
     exposed = counted.copy()
     drivers: dict[int, int] = {}

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from cgain.data.cohort import Cohort
-from cgain.data.splitting.checks import check_splittable, name_of
+from cgain.data.splitting.checks import check_splittable
 from cgain.data.splitting.fold import Fold, Part
 from cgain.data.splitting.knn import complete
-from cgain.data.splitting.masks import check_missing, plan_hiding
+from cgain.data.splitting.masks import plan_hiding
 from cgain.data.splitting.paper import blends_first, choose_patients
 from cgain.data.splitting.rows import split_rows
 from cgain.data.splitting.selection import select_features
@@ -29,7 +29,6 @@ def make_folds(
     cohort: Cohort, protocol: str, split: SplitSettings, missing: MissingSettings
 ) -> list[Fold]:
     check_splittable(cohort, protocol, split)
-    check_missing(missing)
     table, unseen = Part.of(cohort), None
     if blends_first(cohort, protocol):
         table, unseen = _paper_table(cohort.schema, table, split)
@@ -43,7 +42,7 @@ def make_folds(
                 fold = _complete_and_balance(fold, split.seed)
             folds.append(_hide_cells(fold, hideable, missing, number))
         except InputError as error:
-            raise InputError(f"{name_of(cohort)}: {error}") from None
+            raise InputError(f"{cohort.label}: {error}") from None
     return folds
 
 

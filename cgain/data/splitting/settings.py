@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
-from cgain.errors import require
+from cgain.data.splitting.paper import MOST_SEPTIC
+from cgain.errors import require, require_choice
+
+MECHANISMS = ("mcar", "mar", "mnar")
 
 
 @dataclass
@@ -19,6 +22,11 @@ class SplitSettings:
     inner_folds: int = 0  # with some, every method is an ensemble that is calibrated out of fold
 
     def __post_init__(self) -> None:
+        require(self.folds >= 1, "folds", self.folds, "1 (a single split) or more")
+        require(0 <= self.seed < 2**32, "seed", self.seed, f"from 0 to {2**32 - 1}")
+        require(2 <= self.septic <= MOST_SEPTIC, "septic", self.septic, f"from 2 to {MOST_SEPTIC}")
+        share = self.min_importance
+        require(0 <= share < 1, "min_importance", share, "at least 0 and below 1 (0.02 is 2%)")
         usable = self.inner_folds in (0, *range(2, 21))
         require(usable, "inner_folds", self.inner_folds, "0, or from 2 to 20")
         usable = not self.tested or 0 < self.tested < self.folds
@@ -32,3 +40,8 @@ class MissingSettings:
     rate: float = 0.0
     mechanism: str = "mcar"
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        require(0 <= self.rate < 1, "rate", self.rate, "at least 0 and below 1 (0.2 is 20%)")
+        require_choice("mechanism", self.mechanism, MECHANISMS)
+        require(self.seed >= 0, "seed", self.seed, "0 or more")

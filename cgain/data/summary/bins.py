@@ -85,21 +85,21 @@ def named_levels(column: Column, levels: Indices, positive: Flags) -> tuple[list
         np.bincount(levels[rows], minlength=len(column.levels)) for rows in (~positive, positive)
     )
     table = np.column_stack([negatives + positives, negatives, positives])
-    if named := pool_small_cells(table)[0]:
+    if named := pool_small_cells(table):
         return named, table
-    return pool_small_cells(table[:, :1])[0], table[:, :1]
+    return pool_small_cells(table[:, :1]), table[:, :1]
 
 
-def pool_small_cells(counts: Indices, most: int = MAX_LEVELS) -> tuple[list[int], Indices]:
-    """The levels to name, and the sum of the rest: no small cell follows even by subtraction."""
+def pool_small_cells(counts: Indices, most: int = MAX_LEVELS) -> list[int]:
+    """The levels to name. The rest are pooled, so no small cell follows even by subtraction."""
 
     def is_small(row: Indices) -> bool:
         return bool(((row > 0) & (row < MIN_CELL)).any())
 
     named = [level for level in common_levels(counts[:, 0], most) if not is_small(counts[level])]
-    while is_small(rest := counts.sum(0) - counts[named].sum(0)) and named:
+    while is_small(counts.sum(0) - counts[named].sum(0)) and named:
         named.remove(min(named, key=lambda level: counts[level, 0]))
-    return named, rest
+    return named
 
 
 def by_outcome(bins: Bins, values: Values, outcome: Flags) -> Histograms:

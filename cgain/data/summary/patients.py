@@ -20,8 +20,7 @@ def find_patients(cohort: Cohort, wanted: list[str]) -> dict[str, Indices]:
         if not len(rows):
             hint = "" if cohort.ids else f" With no identifiers, give a row from 1 to {count}."
             raise InputError(
-                f'{cohort.source or cohort.name}: keep_patients names "{name}", '
-                f"who is not in the cohort.{hint}"
+                f'{cohort.label}: keep_patients names "{name}", who is not in the cohort.{hint}'
             )
     return found
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from cgain.errors import require
+from cgain.errors import require, require_choice
 from cgain.training.settings import TrainingSettings
 
 
@@ -19,8 +19,7 @@ class ClassifierSettings(TrainingSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        known = self.selection in ("auroc", "log_loss", "last")
-        require(known, "selection", self.selection, "auroc, log_loss or last")
+        require_choice("selection", self.selection, ("auroc", "log_loss", "last"))
 
 
 @dataclass
@@ -42,7 +41,7 @@ class AdversarialSettings(TrainingSettings):
         require(self.k >= 1, "k", self.k, "at least 1")
         require(self.alpha >= 0, "alpha", self.alpha, "0 or more")
         require(0 <= self.hint_rate <= 1, "hint_rate", self.hint_rate, "from 0 to 1")
-        require(self.reduction in ("mean", "sum"), "reduction", self.reduction, "mean or sum")
+        require_choice("reduction", self.reduction, ("mean", "sum"))
         require(0 <= self.withheld < 1, "withheld", self.withheld, "from 0 to below 1")
 
 

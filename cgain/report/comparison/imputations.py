@@ -7,7 +7,7 @@ import numpy as np
 
 from cgain.data.summary.bins import MIN_SAMPLE
 from cgain.data.summary.records import FeatureSummary, FilledFeature, ImputationSummary
-from cgain.errors import InputError, suggestion
+from cgain.errors import check_known
 from cgain.report.comparison.study import Arm, Study
 from cgain.schema import OTHER
 from cgain.store.run import Run
@@ -24,8 +24,7 @@ def check_features(studies: Sequence[Study], wanted: Sequence[str]) -> None:
     """Raises InputError for a name that is a feature of no study."""
     known = [f["name"] for study in studies if study.runs for f in study.cohort["features"]]
     for name in wanted:
-        if name not in known:
-            raise InputError(f'there is no feature "{name}".{suggestion(name, known)}')
+        check_known("feature", name, dict.fromkeys(known))
 
 
 def by_most_gaps(study: Study) -> list[FeatureSummary]:

@@ -50,7 +50,7 @@ def name_groups(
         predictions.patient.astype(np.int64) * cells + 2 * codes + predictions.outcome
     )
     counts = np.bincount(distinct % cells, minlength=cells).reshape(-1, 2)
-    named, _ = pool_small_cells(np.column_stack([counts.sum(1), counts]), MOST_GROUPS)
+    named = pool_small_cells(np.column_stack([counts.sum(1), counts]), MOST_GROUPS)
     named = [code for code in named if labels[code] != OTHER]  # what was pooled before stays so
     groups, rest = [(labels[code], codes == code) for code in named], ~np.isin(codes, named)
     return [*groups, (OTHER, rest)] if named and rest.any() else groups

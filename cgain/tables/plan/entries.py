@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
-from cgain.errors import InputError, suggestion
+from cgain.errors import require_choice
 from cgain.schema import Column, Schema
 from cgain.tables.text import fold, tidy
 
@@ -39,11 +39,8 @@ class Entry:
 
     def __post_init__(self) -> None:
         for key, stated, known in (("role", self.role, ROLES), ("type", self.type, TYPES)):
-            if stated is not None and stated not in known:
-                raise InputError(
-                    f'The {key} of "{self.name}" must be {", ".join(known[:-1])} or {known[-1]}, '
-                    f'not "{stated}".{suggestion(str(stated), known)}'
-                )
+            if stated is not None:
+                require_choice(f'The {key} of "{self.name}"', stated, known)
 
 
 @dataclass(frozen=True)

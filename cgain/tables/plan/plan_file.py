@@ -1,7 +1,7 @@
 """A plan as commented YAML, for people to read and edit."""
 
 import re
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from textwrap import wrap
 from typing import Any
@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 import yaml
 
-from cgain.errors import InputError, suggestion
+from cgain.errors import InputError, require_choice
 from cgain.tables.plan.entries import Entry, Plan
 from cgain.tables.plan.options import FILE_OPTIONS
 from cgain.tables.plan.questions import Answer, Question
@@ -126,7 +126,8 @@ def load_plan(path: Path) -> Plan:
         record = yaml.load(path.read_bytes(), _Loader)
         if not isinstance(record, dict) or not isinstance(record.get("columns"), dict):
             raise InputError("it has no `columns`. Start from what `cgain inspect` writes.")
-        _check_keys(record, ("columns", *FILE_OPTIONS), "a plan")
+        for key in record:
+            require_choice("A plan's key", key, ("columns", *FILE_OPTIONS))
         file = {key: _text(key, record[key]) for key in FILE_OPTIONS if record.get(key)}
         return Plan(plan_of(record["columns"]).entries, file=file)
     except yaml.MarkedYAMLError as error:
@@ -146,9 +147,9 @@ def plan_of(columns: Mapping[Any, Any]) -> Plan:
 def _entry(name: str, stated: Any) -> Entry:
     if not isinstance(stated, Mapping):
         raise InputError(f'"{name}" needs keys, such as `role: drop`, not "{stated}".')
-    _check_keys(stated, KEYS, f'"{name}"')
     changes: dict[str, Any] = {}
     for key, value in stated.items():
+        require_choice(f'A key of "{name}"', key, KEYS)
         what = f'`{key}` of "{name}"'
         if value is None or (isinstance(value, str) and not value):
             continue
@@ -168,10 +169,3 @@ def _text(what: str, value: Any) -> str:
     if isinstance(value, list | tuple | Mapping):
         raise InputError(f"{what} must be one value.")
     return cell_text(value)
-
-
-def _check_keys(record: Iterable[Any], known: Sequence[str], owner: str) -> None:
-    for key in map(str, record):
-        if key not in known:
-            hint = suggestion(key, known) or f" The keys are {', '.join(known)}."
-            raise InputError(f'{owner} has no key "{key}".{hint}')

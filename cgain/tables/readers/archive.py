@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from cgain.errors import InputError
 from cgain.tables import limits
 from cgain.tables.readers.formats import TABLES
-from cgain.tables.wording import excerpt
+from cgain.tables.wording import listed
 
 # What unpacking raises for a damaged file, or for a method of compression that it lacks.
 DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
@@ -45,8 +45,8 @@ def _unzip(path: Path) -> tuple[str, bytes]:
         # Beside a table, a .txt file is its description.
         found = [member for member in tables if suffixes[member] != ".txt"] or tables or [*suffixes]
         if len(found) != 1:
-            listed = ", ".join(f'"{excerpt(member.filename)}"' for member in found[:10])
-            raise InputError(f"{path}: it holds {listed or 'nothing'}. Give a file with one table.")
+            held = listed((member.filename for member in found), 10)
+            raise InputError(f"{path}: it holds {held or 'nothing'}. Give a file with one table.")
         if found[0].flag_bits & 1:
             raise InputError(f"{path}: it is protected by a password. Unpack it first.")
         limits.check_size(f"{path}, unpacked", size=found[0].file_size)

@@ -64,7 +64,7 @@ def _check_encoding(encoding: str) -> None:
         "a".encode(encoding)
     except (LookupError, ValueError) as error:
         raise InputError(
-            f'there is no encoding "{encoding}". Give one such as utf-8, cp1250 or gbk.'
+            f'There is no encoding "{encoding}". Give one such as utf-8, cp1250 or gbk.'
         ) from error
 
 

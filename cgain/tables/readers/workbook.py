@@ -28,7 +28,7 @@ from cgain.tables.readers.header import HEAD_ROWS, count_expected, find_header, 
 from cgain.tables.readers.xlsx import Layout, survey
 from cgain.tables.stored import Percent, cell_text
 from cgain.tables.table import RawColumn, Table
-from cgain.tables.wording import Wording, counted, excerpt
+from cgain.tables.wording import Wording, counted, listed
 
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"  # of .xls files, and of any workbook that is encrypted
 
@@ -102,9 +102,9 @@ def _choose(
         raise InputError(f"{source}: {trouble or 'the file is empty.'}")
     best = [sheet for sheet, score in scores.items() if score == most]
     if len(best) > 1 and most:
-        listed = ", ".join(f'"{sheet.name}"' for sheet in best)
+        alike = listed(sheet.name for sheet in best)
         raise InputError(
-            f"{source}: the sheets {listed} could each be the table. "
+            f"{source}: the sheets {alike} could each be the table. "
             f"Choose one, as in {wording.option('sheet', best[0].name)}."
         )
     return best[0]
@@ -145,6 +145,5 @@ def _hidden_notes(layout: Layout, rows: list[int], header: list[str]) -> tuple[s
         notes.append(f"Read {counted(hidden, 'hidden row')} too. Delete any that do not belong.")
     columns = zip(layout.columns or range(len(header)), header, strict=False)
     if names := [name for column, name in columns if name and column in layout.hidden_columns]:
-        listed = ", ".join(f'"{excerpt(name)}"' for name in names[:30])
-        notes.append(f"Read {counted(len(names), 'hidden column')} too: {listed}.")
+        notes.append(f"Read {counted(len(names), 'hidden column')} too: {listed(names, 30)}.")
     return tuple(notes)

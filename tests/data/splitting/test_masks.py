@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cgain.data.splitting.masks import MECHANISMS, plan_hiding
-from cgain.data.splitting.settings import MissingSettings
+from cgain.data.splitting.masks import plan_hiding
+from cgain.data.splitting.settings import MECHANISMS, MissingSettings
 from cgain.errors import InputError
 
 VALUES = np.random.default_rng(0).normal(size=(5000, 10))
@@ -75,9 +75,9 @@ def test_mnar_depends_on_the_hidden_value_alone():
     [
         (VALUES, 0.9, "mar", "cannot be reached with mar.* 80.0%"),
         (VALUES[:, :1], 0.2, "mar", "needs two features"),
-        (VALUES, 1.5, "mcar", "missing.rate is 1.5"),
-        (VALUES, -0.1, "mcar", "missing.rate is -0.1"),
-        (VALUES, float("nan"), "mcar", "missing.rate is nan"),
+        (VALUES, 1.5, "mcar", "rate must be .* not 1.5"),
+        (VALUES, -0.1, "mcar", "rate must be .* not -0.1"),
+        (VALUES, float("nan"), "mcar", "rate must be .* not nan"),
         (VALUES, 0.2, "MNAR", 'Did you mean "mnar"'),
     ],
 )

@@ -10,10 +10,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from cgain.data.cohort import Cohort
 from cgain.data.sources.sepsis import load_sepsis
 from cgain.data.splitting.checks import MAX_KNN_ROWS, PROTOCOLS, check_splittable
-from cgain.data.splitting.masks import MECHANISMS
 from cgain.data.splitting.paper import choose_patients
 from cgain.data.splitting.protocols import make_folds, protocol_steps
-from cgain.data.splitting.settings import MissingSettings, SplitSettings
+from cgain.data.splitting.settings import MECHANISMS, MissingSettings, SplitSettings
 from cgain.data.splitting.smote import synthesise
 from cgain.errors import InputError
 from cgain.schema import Column
@@ -195,9 +194,6 @@ def test_what_the_quick_check_admits_has_both_classes_everywhere(ill, well, fold
         (0, "native", FIVE, "ward.csv: there is one class"),
         (4, "native", FIVE, '"died" is 1 for only 4 .* Try split.folds=4'),
         (60, "knn-smote", FIVE, 'Did you mean "knn_smote"'),
-        (60, "native", SplitSettings(0), "split.folds"),
-        (60, "native", SplitSettings(seed=-1), "split.seed"),
-        (60, "native", SplitSettings(min_importance=2), "split.min_importance"),
     ],
 )
 def test_impossible_splits_are_explained(positives, protocol, split, message):
