@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from cgain.regression import logistic_regression
+
 Scores = Any  # a float for one vector of risks, otherwise an array
 RISK_FLOOR = 1e-7  # keeps the logit of a saturated float32 sigmoid finite
 
@@ -153,27 +155,3 @@ def count_by_risk(
 
 def _defined(risk: ArrayLike, score: Scores) -> Scores:
     return np.where(np.isnan(risk).any(-1), np.nan, score)[()]
-
-
-def logistic_regression(
-    positive: NDArray[np.bool_], design: NDArray[np.float64], offset: Scores = 0.0
-) -> NDArray[np.float64]:
-    """Maximum likelihood by Newton's method, halving any step that would overshoot."""
-
-    def loss(weights: NDArray[np.float64]) -> float:
-        logit = design @ weights + offset
-        return (np.logaddexp(0, logit) - positive * logit).sum()
-
-    weights = np.zeros(design.shape[1])
-    current = loss(weights)
-    for _ in range(100):
-        fitted = (1 + np.tanh((design @ weights + offset) / 2)) / 2
-        curvature = (design.T * (fitted * (1 - fitted))) @ design + 1e-12 * np.eye(len(weights))
-        step = np.linalg.solve(curvature, design.T @ (positive - fitted))
-        while np.abs(step).max() > 1e-6 and (trial := loss(weights + step)) > current:
-            step /= 2
-        weights += step
-        if np.abs(step).max() <= 1e-6:
-            break
-        current = trial
-    return weights

@@ -21,7 +21,7 @@ from cgain.data.cohort import Cohort
 from cgain.data.settings import DataSettings
 from cgain.data.sources.table import Inspection, inspect_file
 from cgain.tables.plan.entries import Entry, Plan
-from cgain.tables.plan.plan_file import plan_text
+from cgain.tables.plan.plan_text import plan_text
 from cgain.tables.wording import COMMAND
 
 OUTCOMES = {

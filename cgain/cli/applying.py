@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cgain.cli.outputs import check_output_file
+from cgain.cli.repeatable import add_repeatable
 from cgain.cli.table_options import TABLE_HELP, add_reading_options, stated_options
 from cgain.errors import InputError
 
@@ -24,12 +25,8 @@ def add_applying_options(
     parser.add_argument("model", type=Path, metavar="MODEL", help="a model saved by `cgain fit`")
     parser.add_argument("file", type=Path, metavar="FILE", help=TABLE_HELP)
     parser.add_argument("--out", required=True, type=Path, metavar=out, help=about_out)
-    parser.add_argument(
-        "--accept",
-        action="append",
-        default=[],
-        metavar="COL",
-        help="vouch for a column whose values are unlike those in training (repeatable)",
+    add_repeatable(
+        parser, "--accept", "COL", "vouch for a column whose values are unlike those in training"
     )
     add_reading_options(parser)
 

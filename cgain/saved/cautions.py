@@ -3,6 +3,7 @@
 import numpy as np
 
 from cgain.schema import Flags
+from cgain.tables.patterns import patterns_of
 from cgain.tables.wording import counted
 
 Cautions = dict[str, dict[str, Flags]]  # for each caution and column, the rows that it concerns
@@ -25,9 +26,7 @@ def by_row(findings: Cautions, rows: int) -> list[str]:
             continue
         names, flags = np.array(list(columns), object), np.column_stack(list(columns.values()))
         concerned = np.flatnonzero(flags.any(axis=1))
-        packed = np.packbits(flags[concerned], axis=1)
-        patterns = packed.view(f"V{packed.shape[1]}").ravel()
-        _, first, pattern = np.unique(patterns, return_index=True, return_inverse=True)
+        first, pattern = patterns_of(flags[concerned])
         own = [_sentence(kind, list(names[flags[row]])) for row in concerned[first]]
         texts[concerned] += np.array(own, object)[pattern]
     return [text.rstrip() for text in texts]

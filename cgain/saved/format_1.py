@@ -2,13 +2,15 @@
 
 import hashlib
 import json
-from dataclasses import asdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
 from cgain.saved.profile import ColumnProfile, Profile, Spread
-from cgain.schema import Column
+from cgain.schema import Column, Schema
 from cgain.sealed import Arrays, part_of
-from cgain.tables.plan.entries import Plan
+from cgain.tables.plan.entries import Entry, Plan
+from cgain.tables.text import fold, tidy
 
 
 def checksum(record: dict[str, Any], arrays: Arrays) -> str:
@@ -30,9 +32,32 @@ def migrate(record: dict[str, Any], arrays: Arrays) -> dict[str, Any]:
         Column(**column | {key: tuple(column[key]) for key in ("levels", "grades")})
         for column in record["schema"]
     )
-    plan = Plan.from_format_1(schema, record["missing_codes"], record["inputs"], record["left_out"])
+    plan = plan_from(schema, record["missing_codes"], record["inputs"], record["left_out"])
     profile = asdict(Profile(tuple(columns)))
     return record | {"plan": plan.to_json(), "profile": profile, "recalibrations": []}
+
+
+def plan_from(
+    schema: Schema,
+    missing_codes: Sequence[str],
+    inputs: Iterable[str],
+    left_out: Iterable[tuple[str, str]],
+) -> Plan:
+    """That format kept these in the place of a plan."""
+    entries = {name: Entry(name, "drop", evidence=why) for name, why in left_out}
+    for entry in Plan.of(schema).entries:
+        entries[entry.name] = replace(entry, missing=_codes_for(entry.name, missing_codes))
+    places = {tidy(name): place for place, name in enumerate(inputs)}
+    return Plan(tuple(sorted(entries.values(), key=lambda e: places.get(e.name, 0))), format=1)
+
+
+def _codes_for(column: str, statements: Sequence[str]) -> tuple[str, ...]:
+    parts = (statement.rpartition("=") for statement in statements)
+    return tuple(
+        code if fold(name) == fold(column) else name + equals + code
+        for name, equals, code in parts
+        if fold(name) == fold(column) or not any(map(str.isalnum, name))
+    )
 
 
 def _spread(low: float, mean: float, high: float) -> Spread:

@@ -13,8 +13,9 @@ import pyarrow.compute as pc
 from cgain.schema import MIN_CELL, Flags, Indices, Values
 from cgain.tables.distinct import Distinct, read_distinct
 from cgain.tables.numbers import Readings, matching, read_numbers
+from cgain.tables.plan.answers import Answer
 from cgain.tables.plan.entries import Entry
-from cgain.tables.plan.questions import Answer, OpenQuestions, Question
+from cgain.tables.plan.questions import OpenQuestions, Question
 from cgain.tables.table import RawColumn, Table, as_text
 from cgain.tables.text import TRUTH, category_key, fold, number_text, tidy
 from cgain.tables.wording import excerpt
@@ -215,15 +216,9 @@ def marks_shown(table: Table) -> set[str]:
     if table in _MARKS_SHOWN:
         return _MARKS_SHOWN[table]
     marks: set[str] = set()
-    tops = (rows_of(column, slice(1000)) for column in table.columns if not column.is_number)
+    tops = (column.take(slice(1000)) for column in table.columns if not column.is_number)
     for top in read_cells(table, dict.fromkeys(tops, Entry(""))):
         if top.share(top.is_word) <= 0.1:
             shown = ((".", top.readings.needs_point), (",", top.readings.needs_comma))
             marks |= {mark for mark, needed in shown if needed.any()}
     return _MARKS_SHOWN.setdefault(table, marks)  # only now, or another thread would see a part
-
-
-def rows_of(column: RawColumn, rows: slice | Indices) -> RawColumn:
-    data = column.data[rows] if isinstance(rows, slice) else column.data.take(rows)
-    typed = None if column.stored_as_number is None else column.stored_as_number[rows]
-    return replace(column, data=data, stored_as_number=typed)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -33,6 +33,12 @@ class RawColumn:
     @property
     def is_number(self) -> bool:
         return pa.types.is_integer(self.data.type) or pa.types.is_floating(self.data.type)
+
+    def take(self, rows: slice | Indices) -> "RawColumn":
+        """These rows alone, to be read and not written back."""
+        data = self.data[rows] if isinstance(rows, slice) else self.data.take(rows)
+        typed = None if self.stored_as_number is None else self.stored_as_number[rows]
+        return replace(self, data=data, stored_as_number=typed)
 
     @classmethod
     def from_arrow(cls, header: str, stored: pa.ChunkedArray) -> "RawColumn":

@@ -9,11 +9,12 @@ from cgain.saved.model import Outcome, SavedModel
 from cgain.schema import Indices, Values
 from cgain.tables.categories import find_categories, level_positions
 from cgain.tables.cells import Cells
+from cgain.tables.plan.answers import Answer
 from cgain.tables.plan.entries import Entry
 from cgain.tables.plan.names import names_patients
 from cgain.tables.plan.options import Options
 from cgain.tables.plan.outcome import commonest_two, read_outcome
-from cgain.tables.plan.questions import Answer, OpenQuestions, Question
+from cgain.tables.plan.questions import OpenQuestions, Question
 from cgain.tables.table import Table
 from cgain.tables.text import looks_numeric
 from cgain.tables.wording import listed

@@ -15,7 +15,8 @@ from cgain.data.settings import DataSettings
 from cgain.data.sources.table import read_table_cohort
 from cgain.errors import InputError
 from cgain.tables.plan.entries import Entry, Plan
-from cgain.tables.plan.plan_file import load_plan, plan_text
+from cgain.tables.plan.plan_file import load_plan
+from cgain.tables.plan.plan_text import plan_text
 from cgain.tables.text import tidy
 from cgain.tables.wording import shell_command
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from cgain.cli.applying import add_applying_options, for_event, open_patients
 from cgain.cli.outputs import check_output_file
+from cgain.cli.repeatable import add_repeatable
 from cgain.cli.without_pandas import without_pandas
 from cgain.errors import InputError
 from cgain.experiment.processes import use_one_thread
@@ -23,8 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         ("--panel", "NAME=COL,COL", "columns that one test gives together"),
         ("--cost", "NAME=NUMBER", "of a panel or a column, in any unit; the others cost 1"),
     ):
-        about += " (repeatable)"
-        parser.add_argument(name, action="append", default=[], metavar=metavar, help=about)
+        add_repeatable(parser, name, metavar, about)
     parser.add_argument(
         "--level", type=float, default=0.9, metavar="P", help="the range's coverage (0.9)"
     )

@@ -20,7 +20,7 @@ def run(arguments: argparse.Namespace) -> int:
     from cgain.atomic import write_atomically
     from cgain.cli.overview import overview
     from cgain.data.sources.table import inspect_file
-    from cgain.tables.plan.plan_file import is_unedited, plan_text
+    from cgain.tables.plan.plan_text import is_unedited, plan_text
     from cgain.tables.plan.questions import OpenQuestions
     from cgain.tables.wording import COMMAND, shell_command
 

@@ -3,20 +3,17 @@
 import argparse
 from pathlib import Path
 
+from cgain.cli.repeatable import add_repeatable
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="the `out` folder of a run")
-    parser.add_argument(
-        "--feature",
-        action="append",
-        dest="features",
-        metavar="NAME",
-        help="draw this feature's imputations (repeatable; default: those with the most gaps)",
-    )
+    about = "draw this feature's imputations, in place of those with the most gaps"
+    add_repeatable(parser, "--feature", "NAME", about)
 
 
 def run(arguments: argparse.Namespace) -> int:
     from cgain.report.comparison.build import build_report
 
-    print(f"Report: {build_report(arguments.folder, arguments.features or ()).page}")
+    print(f"Report: {build_report(arguments.folder, arguments.feature).page}")
     return 0

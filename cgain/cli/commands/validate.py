@@ -5,20 +5,15 @@ import shutil
 import textwrap
 
 from cgain.cli.labelled import add_labelled_options, open_sample
+from cgain.cli.repeatable import add_repeatable
 from cgain.experiment.processes import use_one_thread
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_labelled_options(parser, "DIR", "the folder for report.html and metrics.csv")
-    for name, metavar, kind, about in (
-        ("--score", "COL", str, "an existing score to compare with"),
-        ("--by", "COL", str, "also judge within its subgroups"),
-        ("--threshold", "P", float, "a risk at which to alert, such as 0.2"),
-    ):
-        about += " (repeatable)"
-        parser.add_argument(
-            name, action="append", default=[], type=kind, metavar=metavar, help=about
-        )
+    add_repeatable(parser, "--score", "COL", "an existing score to compare with")
+    add_repeatable(parser, "--by", "COL", "also judge within its subgroups")
+    add_repeatable(parser, "--threshold", "P", "a risk at which to alert, such as 0.2", type=float)
     parser.epilog = "example: cgain validate model.cgain site_b.csv --score apache --out site_b"
 
 

@@ -15,13 +15,14 @@ from cgain.tables.categories import (
 from cgain.tables.cells import Cells, read_cells
 from cgain.tables.dates import read_days
 from cgain.tables.match import read_column
+from cgain.tables.plan.answers import Answer
 from cgain.tables.plan.codes import ask_about_codes, find_codes, sorted_values
 from cgain.tables.plan.entries import DATE_TYPES, Entry, Plan
 from cgain.tables.plan.findings import Findings
 from cgain.tables.plan.groups import Groups
 from cgain.tables.plan.options import Options
 from cgain.tables.plan.outcome import by_row
-from cgain.tables.plan.questions import Answer, OpenQuestions
+from cgain.tables.plan.questions import OpenQuestions
 from cgain.tables.plan.screening import DATE, FREE_TEXT, reason_to_leave_out
 from cgain.tables.plan.shapes import has_leading_zeros, is_mostly_words
 from cgain.tables.plan.stating import apply_options

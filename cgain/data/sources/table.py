@@ -11,13 +11,14 @@ from cgain.data.sources import appendix, roles
 from cgain.data.sources.simulated import mark_if_simulated
 from cgain.errors import InputError
 from cgain.schema import Flags, Indices, Values
-from cgain.tables.cells import Cells, rows_of
+from cgain.tables.cells import Cells
+from cgain.tables.plan.answers import Answer
 from cgain.tables.plan.entries import NUMBER_TYPES, Entry, Plan
 from cgain.tables.plan.findings import Findings
 from cgain.tables.plan.options import FILE_OPTIONS
 from cgain.tables.plan.outcome import by_row, commonest_two, read_outcome
 from cgain.tables.plan.plan_file import load_plan
-from cgain.tables.plan.questions import Answer, OpenQuestions, Question
+from cgain.tables.plan.questions import OpenQuestions, Question
 from cgain.tables.plan.reading import complete_plan
 from cgain.tables.plan.stating import stated_entries
 from cgain.tables.readers.read import read_table
@@ -164,7 +165,7 @@ def _of_rows(table: Table, entries: Entries, kept: Flags) -> tuple[Table, Entrie
     if kept.all():
         return table, entries
     rows = np.flatnonzero(kept)
-    entries = {rows_of(column, rows): entry for column, entry in entries.items()}
+    entries = {column.take(rows): entry for column, entry in entries.items()}
     return replace(table, columns=tuple(entries), row_numbers=table.row_numbers[rows]), entries
 
 

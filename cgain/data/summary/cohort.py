@@ -8,6 +8,7 @@ from cgain.data.cohort import Cohort
 from cgain.data.summary import bins
 from cgain.data.summary.records import CohortSummary, FeatureSummary, GapsSummary, LevelSummary
 from cgain.schema import MIN_CELL, Column, Flags, Indices, Values
+from cgain.tables.patterns import patterns_of
 
 MAX_PATTERNS = 12
 
@@ -86,10 +87,8 @@ def _level_counts(column: Column, levels: Indices, positive: Flags) -> list[Leve
 
 
 def _describe_gaps(gaps: Flags) -> GapsSummary:
-    packed = np.ascontiguousarray(np.packbits(gaps, axis=1))
-    _, example, patients = np.unique(
-        packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_counts=True
-    )
+    example, pattern = patterns_of(gaps)
+    patients = np.bincount(pattern)
     per_patient = bins.spread_sparse(np.bincount(gaps.sum(1), minlength=gaps.shape[1] + 1))
     return {
         "share": round(float(gaps.mean()), 4),

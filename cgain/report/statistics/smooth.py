@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from cgain.metrics import log_odds, logistic_regression
+from cgain.metrics import log_odds
+from cgain.regression import logistic_regression
 from cgain.report.statistics.measures import Z, rarer_outcome
 from cgain.schema import MIN_CELL, Values
 from cgain.store.run import Predictions

@@ -7,7 +7,8 @@ import numpy as np
 from cgain.schema import MIN_CELL, Indices, Values
 from cgain.tables.cells import Cells
 from cgain.tables.numbers import matching
-from cgain.tables.plan.questions import Answer, Question
+from cgain.tables.plan.answers import Answer
+from cgain.tables.plan.questions import Question
 from cgain.tables.plan.shapes import is_mostly_words
 from cgain.tables.text import number_text
 from cgain.tables.wording import counted

@@ -1,13 +1,11 @@
 """The column plan: one entry for each column, saying what it is for and how it is read."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
 from cgain.errors import require_choice
 from cgain.schema import Column, Schema
-from cgain.tables.text import fold, tidy
 
 ROLES = ("feature", "outcome", "patient", "site", "time", "drop")
 NUMBER_TYPES = ("numeric", "percent")
@@ -96,35 +94,9 @@ class Plan:
     @classmethod
     def of(cls, schema: Schema) -> Self:
         """For features that need no more said of them."""
-        return cls(tuple(map(_feature, schema)))
-
-    @classmethod
-    def from_format_1(
-        cls,
-        schema: Schema,
-        missing_codes: Sequence[str],
-        inputs: Iterable[str],
-        left_out: Iterable[tuple[str, str]],
-    ) -> Self:
-        """For a model of format 1, which kept these in the place of a plan."""
-        entries = {name: Entry(name, "drop", evidence=why) for name, why in left_out}
-        entries |= {c.name: _feature(c, _codes_for(c.name, missing_codes)) for c in schema}
-        places = {tidy(name): place for place, name in enumerate(inputs)}
-        return cls(tuple(sorted(entries.values(), key=lambda e: places.get(e.name, 0))), format=1)
-
-
-def _feature(column: Column, missing: tuple[str, ...] = ()) -> Entry:
-    kind = "tick" if column.ticked else column.kind
-    return Entry(column.name, "feature", kind, missing, column=column)
-
-
-def _codes_for(column: str, statements: Sequence[str]) -> tuple[str, ...]:
-    parts = (statement.rpartition("=") for statement in statements)
-    return tuple(
-        code if fold(name) == fold(column) else name + equals + code
-        for name, equals, code in parts
-        if fold(name) == fold(column) or not any(map(str.isalnum, name))
-    )
+        kinds = ("tick" if column.ticked else column.kind for column in schema)
+        pairs = zip(schema, kinds, strict=True)
+        return cls(tuple(Entry(c.name, "feature", kind, column=c) for c, kind in pairs))
 
 
 def _tuples(record: dict[str, Any]) -> dict[str, Any]:

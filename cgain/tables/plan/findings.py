@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from cgain.tables.plan.questions import Answer, Question, spell
+from cgain.tables.plan.answers import Answer, spell
+from cgain.tables.plan.questions import Question
 from cgain.tables.wording import Wording
 
 

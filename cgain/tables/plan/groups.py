@@ -9,9 +9,10 @@ from cgain.schema import Flags, Indices
 from cgain.tables.cells import Cells
 from cgain.tables.plan.copies import FEW_ROWS, find_copies, find_near_copies
 from cgain.tables.plan.findings import Findings
+from cgain.tables.plan.linking import merge
 from cgain.tables.plan.neighbours import find_near_twins
 from cgain.tables.plan.patients import find_identifiers, number_patients
-from cgain.tables.plan.resemblance import merge, row_codes
+from cgain.tables.plan.resemblance import row_codes
 from cgain.tables.plan.shapes import usual_size
 from cgain.tables.wording import counted, listed
 

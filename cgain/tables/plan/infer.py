@@ -17,6 +17,7 @@ from cgain.tables.cells import Cells, marks_shown
 from cgain.tables.limits import MAX_CATEGORIES
 from cgain.tables.match import read_column
 from cgain.tables.plan import names, shapes
+from cgain.tables.plan.answers import Answer
 from cgain.tables.plan.codes import (
     ask_about_codes,
     codes_among_words,
@@ -27,7 +28,7 @@ from cgain.tables.plan.codes import (
 )
 from cgain.tables.plan.entries import NUMBER_TYPES
 from cgain.tables.plan.findings import Findings
-from cgain.tables.plan.questions import Answer, OpenQuestions
+from cgain.tables.plan.questions import OpenQuestions
 from cgain.tables.plan.screening import NO_VALUES, SCATTERED
 from cgain.tables.plan.tick_boxes import doubt_about, doubt_about_others, find_mark
 from cgain.tables.text import TRUTH, category_key

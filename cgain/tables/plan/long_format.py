@@ -3,8 +3,9 @@
 import numpy as np
 
 from cgain.schema import Indices, Schema, Values
+from cgain.tables.plan.answers import Answer
 from cgain.tables.plan.names import names_values
-from cgain.tables.plan.questions import Answer, Question
+from cgain.tables.plan.questions import Question
 
 _MOST_THAT_VARY = 5  # such as the test, its code, its value, its unit and its time
 _MOST_TESTS = 1000

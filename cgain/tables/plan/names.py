@@ -28,9 +28,14 @@ _DATES = {"date", "datetime", "timestamp", "dob", "dod", "birthdate", "datum", "
 _VALUES = {"value", "valuenum", "val", "result", "wert", "valor", "valeur", "valore", "waarde"}
 
 
+def spaced(name: str) -> str:
+    """With a space between the words of camelCase."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+
+
 @cache
 def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    return re.findall(r"[^\W_]+", spaced(name).lower())
 
 
 def names_patients(name: str, *, holds_words: bool) -> bool:

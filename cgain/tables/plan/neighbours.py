@@ -7,7 +7,7 @@ import numpy as np
 from cgain.schema import Flags, Indices, Values
 from cgain.tables.cells import Cells
 from cgain.tables.plan.copies import FEW_ROWS
-from cgain.tables.plan.resemblance import components
+from cgain.tables.plan.linking import components
 from cgain.tables.plan.shapes import MANY, is_mostly_words
 from cgain.threads import in_threads
 

@@ -8,7 +8,8 @@ from cgain.schema import Column, Flags, Values
 from cgain.tables.categories import find_categories, level_positions, read_levels
 from cgain.tables.cells import Cells
 from cgain.tables.match import read_column
-from cgain.tables.plan.questions import Answer, OpenQuestions, Question
+from cgain.tables.plan.answers import Answer
+from cgain.tables.plan.questions import OpenQuestions, Question
 from cgain.tables.text import TRUTH, category_key, looks_numeric
 from cgain.tables.wording import counted, listed
 

@@ -12,8 +12,9 @@ from cgain.schema import Flags, Indices
 from cgain.tables.cells import Cells
 from cgain.tables.numbers import matching
 from cgain.tables.plan import names, shapes
+from cgain.tables.plan.answers import Answer
 from cgain.tables.plan.copies import FEW_ROWS
-from cgain.tables.plan.questions import Answer, Question
+from cgain.tables.plan.questions import Question
 from cgain.tables.plan.resemblance import Witnesses, certainty_for, combine, likeness, row_codes
 from cgain.tables.plan.shapes import MANY
 

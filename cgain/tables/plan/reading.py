@@ -8,6 +8,7 @@ import numpy as np
 from cgain.schema import Flags, Indices, Values
 from cgain.tables.cells import Cells, read_cells
 from cgain.tables.dates import read_days
+from cgain.tables.plan.answers import Answer, spell
 from cgain.tables.plan.entries import Entry, Plan
 from cgain.tables.plan.findings import Findings
 from cgain.tables.plan.groups import Groups
@@ -16,7 +17,7 @@ from cgain.tables.plan.leaks import find_leaks, strongest_predictors
 from cgain.tables.plan.long_format import ask_about_long_format
 from cgain.tables.plan.options import Options
 from cgain.tables.plan.outcome import scarcity_notes
-from cgain.tables.plan.questions import Answer, Question, spell
+from cgain.tables.plan.questions import Question
 from cgain.tables.plan.screening import DATE, FREE_TEXT, NO_VALUES, reason_to_leave_out
 from cgain.tables.table import RawColumn, Table
 

@@ -7,8 +7,9 @@ from cgain.schema import Values
 from cgain.tables.cells import Cells
 from cgain.tables.numbers import matching
 from cgain.tables.plan import names, shapes
+from cgain.tables.plan.answers import Answer
 from cgain.tables.plan.entries import DATE_TYPES
-from cgain.tables.plan.questions import Answer, Question
+from cgain.tables.plan.questions import Question
 from cgain.tables.plan.shapes import MANY
 
 IDENTIFIER, DATE, FREE_TEXT = "an identifier", "dates or times", "free text"

@@ -3,7 +3,8 @@
 from cgain.schema import MIN_CELL
 from cgain.tables.categories import Category, both_sides
 from cgain.tables.cells import Cells
-from cgain.tables.plan.questions import Answer, Question
+from cgain.tables.plan.answers import Answer
+from cgain.tables.plan.questions import Question
 from cgain.tables.text import TRUTH, looks_numeric
 
 _USUAL_BLANKS = 0.3  # with fewer, a column of one value may as well be a constant with gaps

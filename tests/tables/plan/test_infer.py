@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cgain.errors import InputError
+from cgain.saved.format_1 import plan_from
 from cgain.tables.frames import frame_table
 from cgain.tables.match import match_plan
 from cgain.tables.plan.entries import Plan
@@ -193,7 +194,7 @@ def test_what_is_marked_unknown_in_a_tick_box_stays_a_gap(read):
 
 def test_format_1_reads_every_gap_in_a_tick_box_as_no(read):
     schema = read(["yes", ""] * 60).cohort.schema
-    plan = Plan.from_json(Plan.from_format_1(schema, ["x=unknown"], ["anchor", "x"], []).to_json())
+    plan = Plan.from_json(plan_from(schema, ["x=unknown"], ["anchor", "x"], []).to_json())
     table = frame_table(pd.DataFrame({"a": 1, "x": ["unknown", "no", "", "yes"]}), ["anchor", "x"])
     assert match_plan(table, plan).values[:, 1].tolist() == [0, 0, 0, 1]
 
@@ -236,7 +237,7 @@ def test_new_rows_meet_the_plan_by_name_and_meaning(inspect):
     assert equal(matched.values, [[NAN, 1, 2], [NAN, 0, NAN], [NAN, NAN, NAN]])
     assert matched.gaps[:, 2].tolist() == [False, False, True]
     assert matched.unknown[:, 2].tolist() == [False, True, False]
-    with pytest.raises(InputError, match='no columns "k", "ward"'):
+    with pytest.raises(InputError, match='no columns "k" and "ward"'):
         match(smoker=[1])
     with pytest.raises(InputError, match=r'(?s)"high" is not a number.*"heavy" is neither 0 nor 1'):
         match(k=["high"], smoker=["heavy"], ward=["a"])

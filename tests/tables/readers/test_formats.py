@@ -106,7 +106,7 @@ def test_archives(tmp_path):
     extras = {"README.txt": "About", "__MACOSX/x/._a.sav": "\0", "x/": "", "codes.pdf": "%PDF-"}
     members = {"x/a.sav": (tmp_path / "a.sav").read_bytes(), **extras}
     assert_is_clean(zipped(tmp_path / "a.zip", members))
-    with pytest.raises(InputError, match=r'holds "a.csv", "b.csv"'):
+    with pytest.raises(InputError, match=r'holds "a.csv" and "b.csv"'):
         read_table(zipped(tmp_path / "a.zip", {"a.csv": CLEAN, "b.csv": CLEAN}))
 
 

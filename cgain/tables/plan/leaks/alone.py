@@ -6,7 +6,7 @@ import numpy as np
 
 from cgain.schema import Flags
 from cgain.tables.plan.leaks.association import Association
-from cgain.tables.plan.leaks.sample import Sample
+from cgain.tables.plan.leaks.sample import LeakSample
 
 Suspects = Iterator[tuple[int | np.integer, str]]  # a column's place, and the evidence
 LEAK_AUROC = 0.97
@@ -48,7 +48,7 @@ def by_values(link: Association, is_measured: Flags, is_duration: Flags) -> Susp
         yield place, "like a follow-up time, it starts near zero and is far lower with the outcome"
 
 
-def by_names(sample: Sample) -> Suspects:
+def by_names(sample: LeakSample) -> Suspects:
     """Columns that are named as from later on, if they also go with the outcome."""
     link, meanings = sample.association, sample.meanings
     # Follow-up ends at the event, whereas a long history or operation makes the event likelier.

@@ -8,7 +8,7 @@ import numpy as np
 from cgain.schema import Flags, Indices
 from cgain.tables.plan.leaks.alone import RATIO, SHARE, Suspects
 from cgain.tables.plan.leaks.association import FALSE_ALARMS, Association, correlation
-from cgain.tables.plan.leaks.sample import Sample
+from cgain.tables.plan.leaks.sample import LeakSample
 
 _MOST_TIMES, _MOST_PARTS, _MOST_GAPS = 12, 3, 200  # suspects that each rule looks at
 _FEWEST = 10  # rows or values behind any match
@@ -17,13 +17,13 @@ _PART_RATIO = 10
 _SUSPECTS_A_BYSTANDER = 4  # in the table, for each column in a row that position may name
 
 
-def by_names(sample: Sample, suspects: Indices) -> Suspects:
+def by_names(sample: LeakSample, suspects: Indices) -> Suspects:
     """In a table that has suspects, a name is evidence enough."""
     for place in np.flatnonzero(sample.meanings == "later"):
         yield place, "its name speaks of what happened later"
 
 
-def by_times(sample: Sample, suspects: Indices) -> Suspects:
+def by_times(sample: LeakSample, suspects: Indices) -> Suspects:
     """Times to events, which never pass the end of follow-up, and equal it if none came."""
     candidates = np.flatnonzero(sample.is_duration)
     values = sample.values[:, candidates]
@@ -42,7 +42,7 @@ def by_times(sample: Sample, suspects: Indices) -> Suspects:
             yield place, f'it seems to be a time within "{name}"'
 
 
-def by_parts(sample: Sample, suspects: Indices) -> Suspects:
+def by_parts(sample: LeakSample, suspects: Indices) -> Suspects:
     """Flags, grades and gaps that tell one kind of outcome from another, such as early deaths."""
     values, outcome = sample.values[:, suspects], sample.outcome
     flags = np.where(sample.is_binary[suspects], values == 1, ~np.isnan(values))
@@ -58,7 +58,7 @@ def by_parts(sample: Sample, suspects: Indices) -> Suspects:
             yield place, f'in rows with the outcome, it gives away "{sample.names[suspects[part]]}"'
 
 
-def by_events(sample: Sample, suspects: Indices) -> Suspects:
+def by_events(sample: LeakSample, suspects: Indices) -> Suspects:
     """Flags that say whether a suspected time ran to the end of follow-up."""
     times, values = _times(sample, suspects), sample.values
     cut = [(t, values[:, t] < np.nanmax(values[:, t])) for t in times]
@@ -69,7 +69,7 @@ def by_events(sample: Sample, suspects: Indices) -> Suspects:
             yield place, f'it follows from the time in "{sample.names[cut[match][0]]}"'
 
 
-def by_gaps(sample: Sample, suspects: Indices) -> Suspects:
+def by_gaps(sample: LeakSample, suspects: Indices) -> Suspects:
     """Columns that are filled when a suspect is, or when it says yes, and the reverse."""
     others = ~np.isin(np.arange(len(sample.names)), suspects)
     suspects = suspects[:_MOST_GAPS]
@@ -87,7 +87,7 @@ def by_gaps(sample: Sample, suspects: Indices) -> Suspects:
             yield place, f'{evidence} "{sample.names[suspects[matches[place].argmax()]]}"'
 
 
-def by_position(sample: Sample, suspects: Indices) -> Suspects:
+def by_position(sample: LeakSample, suspects: Indices) -> Suspects:
     """Columns that go with the outcome and lie amid suspects, if the table keeps those together."""
     places, width = np.sort(suspects[~sample.is_date[suspects]]), int((~sample.is_date).sum())
     clear = int(np.diff(np.r_[-1, places, width]).max()) - 1
@@ -104,7 +104,7 @@ def by_position(sample: Sample, suspects: Indices) -> Suspects:
 RULES = (by_names, by_times, by_parts, by_events, by_gaps, by_position)
 
 
-def _times(sample: Sample, suspects: Indices) -> Indices:
+def _times(sample: LeakSample, suspects: Indices) -> Indices:
     return suspects[sample.is_duration[suspects]][:_MOST_TIMES]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from cgain.schema import Flags, Indices, Schema, Values
 from cgain.tables.plan.leaks import alone, company, pairs
-from cgain.tables.plan.leaks.sample import Sample
+from cgain.tables.plan.leaks.sample import LeakSample
 
 _FEWEST_OF_A_CLASS = 5
 
@@ -26,7 +26,7 @@ def find_leaks(
     """
     if not _can_judge(schema, outcome):
         return {}
-    sample = Sample(schema, values, outcome, patients, dates or {})
+    sample = LeakSample(schema, values, outcome, patients, dates or {})
     found: dict[int, str] = {}
 
     def add(suspects: alone.Suspects) -> None:
@@ -53,7 +53,7 @@ def strongest_predictors(
     """The features whose values or gaps alone give the highest AUROC, with it, the best first."""
     if not _can_judge(schema, outcome):
         return {}
-    strength = Sample(schema, values, outcome, None, {}).association.strength
+    strength = LeakSample(schema, values, outcome, None, {}).association.strength
     best = np.argsort(-strength, kind="stable")[:count]
     return {schema[place].name: float(strength[place]) for place in best}
 

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from cgain.tables.plan.names import spaced
+
 # Patterns over a name's words. English comes first; then German, Dutch and the Nordic languages;
 # then French, Spanish, Portuguese and Italian; then others.
 _MEANINGS = {
@@ -47,6 +49,5 @@ _PATTERNS = {meaning: re.compile(_plain("|".join(parts))) for meaning, parts in 
 
 def meaning(name: str) -> str:
     """The first of `earlier`, `later`, `days` and `time` that the name speaks of; else nothing."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _plain(name)).casefold()
-    words = " ".join(re.findall(r"[^\W\d_]+", spaced))
+    words = " ".join(re.findall(r"[^\W\d_]+", spaced(_plain(name)).casefold()))
     return next((found for found, pattern in _PATTERNS.items() if pattern.search(words)), "")

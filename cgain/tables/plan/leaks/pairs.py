@@ -7,7 +7,7 @@ import numpy as np
 from cgain.schema import Flags, Indices, Values
 from cgain.tables.plan.leaks.alone import LEAK_AUROC, TIME_AUROC, Suspects, by_values
 from cgain.tables.plan.leaks.association import BINS, Association, correlation
-from cgain.tables.plan.leaks.sample import Sample, like_durations
+from cgain.tables.plan.leaks.sample import LeakSample, like_durations
 
 _MOST_SCREENED, _SCREENING_ROWS, _MOST_JUDGED = 30_000, 100, 60  # pairs, rows, pairs
 _MOST_CROSSED, _CROSSED_BINS, _CROSSED_ROWS = 40, 8, 2_000  # columns, bins, rows of a class
@@ -17,7 +17,7 @@ _GAIN = 0.05  # in AUROC, of a difference over both of its columns
 _CERTAIN = 0.95
 
 
-def by_differences(sample: Sample, free: Flags) -> Suspects:
+def by_differences(sample: LeakSample, free: Flags) -> Suspects:
     """Among the `free` columns: ends of spans of time, and changes that define the outcome."""
     first, second, ordered = _comparable(sample.values, np.flatnonzero(free & sample.is_numeric))
     spans = Association(sample.values[:, second] - sample.values[:, first], sample.outcome)
@@ -40,7 +40,7 @@ def by_differences(sample: Sample, free: Flags) -> Suspects:
             yield from _together(sample, start, end)
 
 
-def by_dates(sample: Sample) -> Suspects:
+def by_dates(sample: LeakSample) -> Suspects:
     """Columns that hold the time between two dates, and go with the outcome."""
     related = sample.association.beyond_chance & (sample.meanings != "earlier")
     candidates = np.flatnonzero(sample.is_duration & related)
@@ -55,7 +55,7 @@ def by_dates(sample: Sample) -> Suspects:
                 yield place, f"it is the time between {between}, and it goes with the outcome"
 
 
-def by_crossing(sample: Sample, free: Flags) -> Suspects:
+def by_crossing(sample: LeakSample, free: Flags) -> Suspects:
     """Pairs of the `free` columns whose joint values, learnt on other rows, tell the outcome."""
     strongest = np.argsort(-sample.association.strength, kind="stable")
     places = strongest[(free & ~sample.is_date)[strongest]][:_MOST_CROSSED]
@@ -75,7 +75,7 @@ def by_crossing(sample: Sample, free: Flags) -> Suspects:
         yield from _together(sample, places[one], places[other])
 
 
-def _together(sample: Sample, one: int, other: int) -> Suspects:
+def _together(sample: LeakSample, one: int, other: int) -> Suspects:
     for place, partner in ((one, other), (other, one)):
         if sample.meanings[place] != "earlier":
             yield (

@@ -14,7 +14,7 @@ _ROWS_OF_A_CLASS = (250, 10_000)  # the least and the most that the limit on cel
 _FEWEST_TIMES = 6  # distinct values, below which a column holds grades
 
 
-class Sample:
+class LeakSample:
     """Enough rows to judge a table by, in random order, with the features first and then dates."""
 
     def __init__(
