@@ -67,6 +67,24 @@ def test_from_a_spreadsheet_to_predictions(capsys):
     assert pd.read_csv("filled.csv").notna().all(axis=None)
 
 
+def test_the_plan_the_draws_and_the_explanation():
+    assert exit_status(["simulate", "all.csv"]) == 0
+    names = {"MOF": "died", "Age": "age", "BMI": "bmi", "D-Dimer": "lactate"}
+    table = pd.read_csv("all.csv")[list(names)].rename(columns=names)[:400]
+    table["died"] = table["died"].map({0: "no", 1: "yes"})
+    table["second diagnosis"] = np.resize(["asthma", None, "gout"], 400)
+    table["mrn"] = 1000 + np.arange(400)
+    table.to_csv("patients.csv", index=False)
+    table[40:45].to_excel("new_patients.xlsx", index=False)
+    Path("columns.yaml").write_text(examples("columns.md", "yaml"))
+    run_commands("imputation.md", {"fit": [*QUICKER["fit"], "--columns", "columns.yaml"]})
+    gaps = pd.read_csv("draws.csv").groupby(".imp")["lactate"].agg(lambda c: c.isna().sum())
+    assert list(gaps) == [table["lactate"].isna().sum(), *[0] * 20]
+    run_commands("explaining.md", {})
+    for name in re.findall(r"`([\w-]+\.(?:csv|html))`", read("explaining.md")):
+        assert Path("why", name).exists()
+
+
 def test_the_python_guide():
     assert exit_status(["simulate", "patients.csv"]) == 0
     names = {}
@@ -94,12 +112,12 @@ def test_the_configs_of_ones_own():
 @pytest.mark.parametrize(
     "page", [*DOCS.parent.glob("*.md"), *DOCS.glob("*.md")], ids=lambda p: p.name
 )
-def test_links_and_scripts_exist(page):
+def test_links_and_files_exist(page):
     for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", read(page)):
         target = page.parent / name if name else page
         assert target.exists(), name
         if anchor:
             headings = re.findall("^#+ (.*)", read(target).lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
-    for script in re.findall(r"scripts/\w+\.\w+", read(page)):
-        assert (DOCS.parent / script).exists()
+    for source in re.findall(r"\b(?:\w+/)+\w+\.(?:py|sh)\b", read(page)):
+        assert (DOCS.parent / source).exists() or (DOCS.parent / "cgain" / source).exists(), source
