@@ -66,6 +66,7 @@ def macro_f1_of_counts(hits: Scores, called: Scores, positives: Scores, rows: Sc
 
 
 def brier(outcome: ArrayLike, risk: ArrayLike) -> Scores:
+    """The mean squared difference between the risk and the outcome."""
     return np.square(np.asarray(risk, float) - np.asarray(outcome, bool)).mean(-1)
 
 

@@ -20,6 +20,7 @@ Outcomes = list[Failure | None]
 
 
 def launch(request: Request, worker: Worker) -> Outcomes:
+    """Run the worker's jobs. Returns each one's failure, or None."""
     settings = request.launcher_config.hydra.launcher
     if "n_jobs" in settings:
         return _on_this_machine(request, worker)

@@ -39,6 +39,7 @@ class Encoder:
 
     @classmethod
     def fit(cls, schema: Schema, values: Values) -> Self:
+        """From the training rows. Raises InputError if no column varies in them."""
         numeric, indicators = [], []
         typical = np.zeros(len(schema))
         for index, column in enumerate(schema):
@@ -69,13 +70,16 @@ class Encoder:
 
     @property
     def width(self) -> int:
+        """How many features there are."""
         return len(self.column)
 
     @property
     def numeric(self) -> int:
+        """How many of the features, from the first, are numbers."""
         return len(self.low)
 
     def encode(self, values: Values) -> Features:
+        """(rows, features). A number outside the training range is taken to lie at its end."""
         features = np.empty((len(values), self.width), np.float32)
         for block in blocks(len(values), BLOCK):  # bounds the float64 intermediates
             out = features[block]
@@ -99,4 +103,5 @@ class Encoder:
         return filled
 
     def arrays(self) -> dict[str, NDArray[Any]]:
+        """What `Encoder(**arrays)` restores."""
         return dict(vars(self))

@@ -21,6 +21,7 @@ from cgain.tables.text import category_key
 
 
 def as_frame(X: Any, estimator: object) -> pd.DataFrame:
+    """X as a DataFrame, from an array, another library's frame, a dict or a list of dicts."""
     if isinstance(X, Mapping) and not issparse(X):  # one patient, or each column's cells
         X = pd.DataFrame(dict(X) if any(map(pd.api.types.is_list_like, X.values())) else [X])
     elif _is_records(X):
@@ -96,6 +97,7 @@ def read_classes(y: Any, rows: int) -> tuple[NDArray[Any], Flags]:
 
 
 def read_groups(groups: Any, rows: int) -> Indices | None:
+    """A number for each row's patient. A row with no group is a patient of its own."""
     if groups is None:
         return None
     codes, distinct = pd.factorize(column_or_1d(np.asarray(groups)))
@@ -125,6 +127,7 @@ def read_weights(sample_weight: Any, outcome: Flags) -> Values:
 
 
 def read_seed(random_state: Any) -> int:
+    """A whole number, from anything that scikit-learn takes as `random_state`."""
     if isinstance(random_state, Integral):
         require(int(random_state) >= 0, "random_state", random_state, "0 or more")
         return int(random_state)

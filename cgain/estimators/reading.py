@@ -24,6 +24,7 @@ from cgain.tables.wording import PYTHON
 
 
 def stated_plan(columns: Any) -> Plan:
+    """The plan that an estimator's `columns` gives: a plan, a dict, a path or None."""
     if columns is None or isinstance(columns, Plan):
         return columns or Plan()
     if isinstance(columns, Mapping):

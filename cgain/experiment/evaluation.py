@@ -32,6 +32,7 @@ LIBRARIES = ("cgain", "torch", "pytorch-lightning", "numpy", "scikit-learn", "im
 
 
 def evaluate(job: Job, plan: RunPlan, cohort: Cohort, seeds: range, context: Context) -> Run:
+    """Train these seeds on every fold, and give all that is stored of them."""
     started = time.perf_counter()
     folds = make_folds(cohort, job.protocol, job.split, job.missing)
     tasks = [Task(fold.schema, fold.train, fold.development) for fold in folds]

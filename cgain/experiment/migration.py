@@ -15,6 +15,8 @@ COLUMN_FIELDS = ("name", "kind", "levels", "decimals", "grades", "ticked")
 
 
 def adopt_old_runs(store: Store, cohort: Cohort, data_hash: str) -> None:
+    """Move the runs of format 1 that were made on this cohort to its present hash."""
+
     def convert(run: Run) -> Run:  # its rows were in the table's order
         parts = {name: shuffled(part, cohort)[0] for name, part in run.predictions.items()}
         return replace(run, predictions=parts)

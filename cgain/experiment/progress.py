@@ -15,16 +15,20 @@ LEAST_LINE_SECONDS = 15
 
 
 class Reporter:
+    """Tells the display how far one job has come."""
+
     def __init__(self, out: Path, key: str) -> None:
         self.path = out / FOLDER / key
         self.last = 0.0
 
     def report(self, share: float) -> None:
+        """Pass on the share that is done, at most once in each `INTERVAL`."""
         if time.monotonic() - self.last > INTERVAL:
             self.last = time.monotonic()
             self._write(min(share, 0.99))
 
     def finish(self) -> None:
+        """Say that the job has ended, whether or not it succeeded."""
         self._write(1)
 
     def _write(self, share: float) -> None:
@@ -34,6 +38,7 @@ class Reporter:
 
 
 def forget(out: Path, keys: Iterable[str]) -> None:
+    """Remove what these jobs reported."""
     with suppress(OSError):
         for key in keys:
             (out / FOLDER / key).unlink(missing_ok=True)

@@ -26,6 +26,7 @@ class Stopped(BaseException):
 
 
 def listen() -> None:
+    """From now on, either signal raises `Stopped` in the main thread."""
     usual_hook = sys.unraisablehook
     sys.unraisablehook = lambda lost: None if _received else usual_hook(lost)
     for kind in SIGNALS:
@@ -33,12 +34,14 @@ def listen() -> None:
 
 
 def stop_listening() -> None:
+    """Ignore further signals, so that the program can say why it ends."""
     for kind in SIGNALS:
         if signal.getsignal(kind) is _handle:
             signal.signal(kind, signal.SIG_IGN)
 
 
 def raise_if_stopped() -> None:
+    """Raises `Stopped` if a signal has come."""
     if _received:
         raise Stopped(_received)
 

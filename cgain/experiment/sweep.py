@@ -21,6 +21,8 @@ Launch = Callable[[Worker], list[Failure | None]]
 
 @dataclass(frozen=True)
 class Sweep:
+    """The jobs that a command asked for, by key, and those of them that are still to run."""
+
     store: Store
     keys: set[str]
     pending: list[tuple[Job, RunPlan]]  # the longest first, so that no worker idles at the end
@@ -28,6 +30,7 @@ class Sweep:
     notes: list[str]  # on how the work was sized to the data
 
     def run(self, launch: Launch) -> list[Failure]:
+        """Run the pending jobs and write results.csv. Returns what failed."""
         outcomes = []
         forget(self.store.path, self.keys)  # what a killed sweep left
         self.store.mark_latest(self.keys)

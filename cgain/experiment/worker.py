@@ -25,6 +25,8 @@ _loaded: dict[str, tuple[Cohort, str]] = {}
 
 @dataclass(frozen=True)
 class Failure:
+    """What failed and why. With `bad_input`, the user can mend it."""
+
     label: str
     reason: str
     bad_input: bool = False
@@ -45,6 +47,7 @@ def cohort_for(settings: DataSettings, read: Read | None = None) -> tuple[Cohort
 
 
 def seeds_done(job: Job, run: Run | None) -> int:
+    """How many of a stored run's seeds the job can use."""
     if run is None:
         return 0
     summary = run.imputations[0]
@@ -55,6 +58,8 @@ def seeds_done(job: Job, run: Run | None) -> int:
 
 @dataclass(frozen=True)
 class Worker:
+    """Called with a job's position, it trains the seeds that the store lacks, and saves them."""
+
     jobs: list[tuple[Job, RunPlan]]
     out: Path
     most_cells: int  # of any job's table, times its folds

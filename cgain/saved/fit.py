@@ -26,6 +26,7 @@ def can_be_saved(method: Any) -> bool:
 
 
 def check_savable(method: Any, name: str) -> None:
+    """Raises InputError unless the method, which the user calls `name`, can be saved."""
     if not can_be_saved(method):
         raise InputError(f"{name} cannot be saved. These methods can: {', '.join(SAVABLE)}.")
 

@@ -15,6 +15,8 @@ _INITIALS = {"m", "f", "w", "x", "u", *TRUTH}  # of the sexes, and ticks
 
 @dataclass(frozen=True)
 class Category:
+    """The cells that share a key, with the rows that hold each of its spellings."""
+
     key: str
     spelling: str  # the commonest
     rows: int

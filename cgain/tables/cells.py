@@ -49,6 +49,7 @@ class Cells:
 
     @property
     def text(self) -> pa.Array:
+        """The values, trimmed and in lower case."""
         return self.distinct.text
 
     @cached_property
@@ -73,6 +74,7 @@ class Cells:
 
     @cached_property
     def gap(self) -> Flags:
+        """The values that mark a gap, by the usual words or by the entry."""
         gap = self.distinct.gap_word | self.among(self.entry.missing)
         return gap & ~self.among(self.entry.values) if self.entry.values else gap
 
@@ -92,6 +94,7 @@ class Cells:
 
     @cached_property
     def is_word(self) -> Flags:
+        """The values that are neither gaps nor numbers."""
         return ~self.gap & ~self.readings.is_number
 
     def share(self, flagged: Flags) -> float:
@@ -100,6 +103,7 @@ class Cells:
 
     @cached_property
     def is_yes_or_no(self) -> bool:
+        """Whether every filled cell is a way to say yes or no."""
         held = np.flatnonzero(self.counts)
         return len(held) < _MOST_SPELLINGS and all(self.keys[place] in TRUTH for place in held)
 
@@ -185,16 +189,19 @@ class Cells:
         return excerpt(tidy(self._cells([int(np.argmax(flagged))])[0]))
 
     def question(self, flagged: Flags, finding: str, *answers: Answer, safe: str = "") -> Question:
+        """A question that shows the first flagged cell and its row."""
         row = int(self.table.row_numbers[np.argmax(flagged[self.by_row])])
         return Question(self.name, finding, answers, safe, row, self.first(flagged))
 
     def error(self, flagged: Flags, finding: str, *answers: Answer) -> OpenQuestions:
+        """The `question`, as an error to raise."""
         return OpenQuestions(self.table.source, [self.question(flagged, finding, *answers)])
 
 
 def read_cells(
     table: Table, entries: Mapping[RawColumn, Entry], decimal: str | None = None
 ) -> Iterator[Cells]:
+    """Each column under its entry. Many are read faster together than one by one."""
     for column, distinct in zip(entries, read_distinct(list(entries)), strict=True):
         yield Cells(table, column, entries[column], decimal, distinct)
 

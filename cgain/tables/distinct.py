@@ -38,6 +38,7 @@ class Distinct:
 
     @cached_property
     def spellings(self) -> list[str]:
+        """Trimmed, in the case in which they were written."""
         return [tidy(value) for value in as_text(self.values).to_pylist()]
 
 
@@ -47,6 +48,7 @@ def column_batches(columns: int, rows: int) -> list[range]:
 
 
 def read_distinct(columns: Sequence[RawColumn]) -> Iterator[Distinct]:
+    """Each column's, in order."""
     for positions in column_batches(len(columns), len(columns[0].data) if columns else 0):
         batch = [columns[position] for position in positions]
         texts = _of_text([column for column in batch if not column.is_number])

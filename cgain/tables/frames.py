@@ -15,6 +15,7 @@ from cgain.tables.text import TRUTH, category_key, looks_numeric
 
 
 def frame_table(frame: pd.DataFrame, names: Sequence[str]) -> Table:
+    """The frame's columns under these names. Messages call it X."""
     check_size("X", rows=len(frame), columns=len(names))
     columns = (_raw(name, frame.iloc[:, position]) for position, name in enumerate(names))
     return Table("X", tuple(columns), np.arange(len(frame)))

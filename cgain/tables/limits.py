@@ -10,6 +10,7 @@ MAX_CATEGORIES = 1_000
 
 
 def check_size(source: str, *, size: int = 0, rows: int = 0, columns: int = 0) -> None:
+    """Raises InputError if the bytes, rows, columns or cells pass their limit."""
     for count, limit, unit in (
         (size, MAX_BYTES, "bytes"),
         (rows, MAX_ROWS, "rows"),

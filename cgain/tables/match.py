@@ -21,6 +21,8 @@ from cgain.threads import in_threads
 
 @dataclass(frozen=True, eq=False)
 class ReadColumn:
+    """One feature's cells as numbers, and how they were written."""
+
     values: Values  # (rows,)
     gaps: Flags  # the cells that hold no value, even if the plan says what that means
     decimal_mark: str = "."  # followed by % if the column is written in percents
@@ -33,6 +35,7 @@ class ReadColumn:
 
 
 def read_column(cells: Cells, column: Column, *, format: int = 2) -> ReadColumn:
+    """The cells as values of this feature. `format` is the plan's."""
     mark, notes = ".", []
     if column.kind == "numeric":
         values, mark = cells.numbers(), cells.decimal_mark

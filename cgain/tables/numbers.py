@@ -14,6 +14,7 @@ _BOUND = r"^([<>]=?|≤|≥) ?"
 
 
 def matching(text: pa.Array, pattern: str) -> Flags:
+    """The cells in which the regular expression is found."""
     return pc.match_substring_regex(text, pattern).to_numpy(zero_copy_only=False)
 
 
@@ -31,14 +32,17 @@ class Readings:
 
     @property
     def is_number(self) -> Flags:
+        """Under either mark."""
         return ~(np.isnan(self.point) & np.isnan(self.comma))
 
     @property
     def needs_point(self) -> Flags:
+        """Such as 1.5, which is a number only if the mark is a point."""
         return np.isnan(self.comma) & ~np.isnan(self.point)
 
     @property
     def needs_comma(self) -> Flags:
+        """Such as 1,5, which is a number only if the mark is a comma."""
         return np.isnan(self.point) & ~np.isnan(self.comma)
 
     @property

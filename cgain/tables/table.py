@@ -20,6 +20,8 @@ from cgain.tables.wording import excerpt, first_few
 
 @dataclass(frozen=True, eq=False)
 class RawColumn:
+    """A header and its cells."""
+
     header: str
     data: pa.ChunkedArray  # text, whole numbers, float64 or truth values
     stored_as_number: Flags | None = None  # in a column of text, cells that the source typed
@@ -28,10 +30,12 @@ class RawColumn:
 
     @cached_property
     def name(self) -> str:
+        """The header, without stray spaces or invisible characters."""
         return tidy(self.header)
 
     @property
     def is_number(self) -> bool:
+        """Whether the source stores every cell as a number."""
         return pa.types.is_integer(self.data.type) or pa.types.is_floating(self.data.type)
 
     def take(self, rows: slice | Indices) -> "RawColumn":
@@ -60,6 +64,7 @@ class RawColumn:
 
 
 def as_text(data: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    """Each cell as text, which is empty for a null or a NaN."""
     if pa.types.is_floating(data.type):
         data = pc.if_else(pc.is_nan(data), None, data)
         if (pc.max(pc.abs(data)).as_py() or 0) >= 1e10:  # Arrow would give an identifier as 1e+10
@@ -74,6 +79,7 @@ def _long_numbers(data: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArra
 
 
 def is_blank(data: pa.ChunkedArray) -> Flags:
+    """The cells that are null, NaN or only spaces."""
     if pa.types.is_floating(data.type):
         return pc.is_null(data, nan_is_null=True).to_numpy()
     return pc.equal(pc.utf8_trim_whitespace(as_text(data)), "").to_numpy()
@@ -91,6 +97,8 @@ def filled_rows(columns: Iterable[pa.ChunkedArray], height: int) -> Flags:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """Columns of one height, and how their file was read."""
+
     source: str  # for messages
     columns: tuple[RawColumn, ...]
     row_numbers: Indices  # as the user would count them
@@ -127,6 +135,7 @@ class Table:
         return [column for column in alike if column.name == tidy(name)] or alike
 
     def find(self, name: str) -> RawColumn:
+        """The one column that `matches`. Raises InputError if there is none, or several."""
         found = self.matches(name)
         if not found:
             raise self.no_such_columns([name])
@@ -135,10 +144,12 @@ class Table:
         return found[0]
 
     def repeated(self, name: str) -> str:
+        """A sentence on where a name stands twice in the header."""
         first, second = (self.columns.index(column) + 1 for column in self.matches(name)[:2])
         return f'columns {first} and {second} of the header row are both named "{excerpt(name)}".'
 
     def no_such_columns(self, names: Sequence[str]) -> InputError:
+        """The error for names that the table lacks, with a hint if there is one."""
         absent = first_few([f'"{name}"' for name in names], 30)
         known = [column.name for column in self.columns]
         hint = suggestion(names[0], known) if len(names) == 1 else ""
@@ -148,4 +159,5 @@ class Table:
         return self.error(f"{there} {absent}.{hint}")
 
     def error(self, cause: str) -> InputError:
+        """An error that starts with the table's source."""
         return InputError(f"{self.source}: {cause}")

@@ -14,10 +14,12 @@ TRUTH = {word: bool(side) for pair in OPPOSITES for side, word in enumerate(pair
 
 
 def tidy(text: str) -> str:
+    """With single spaces, none at the ends, and plain forms of its characters."""
     return " ".join(unicodedata.normalize("NFC", text).translate(_PLAIN).split())
 
 
 def fold(text: str) -> str:
+    """Equal for texts that differ only in case or in what `tidy` removes."""
     return tidy(text).casefold()
 
 
@@ -30,8 +32,10 @@ def category_key(text: str) -> str:
 
 
 def number_text(number: float) -> str:
+    """The shortest text that gives the number back, such as 2 or 0.1."""
     return repr(float(number) + 0.0).removesuffix(".0")
 
 
 def looks_numeric(text: str) -> bool:
+    """Whether it is a plain number, with either decimal mark."""
     return _NUMBER.fullmatch(fold(text)) is not None

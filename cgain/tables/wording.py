@@ -11,6 +11,8 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Wording:
+    """The interface that a message is for."""
+
     interface: Literal["command", "config", "python"]
 
     def option(self, name: str, value: str) -> str:
@@ -46,10 +48,12 @@ def printable(text: str) -> str:
 
 
 def excerpt(text: str) -> str:
+    """A user's text, printable and short enough for a message."""
     return printable(text if len(text) <= 40 else text[:39] + "…")
 
 
 def counted(count: int, noun: str) -> str:
+    """Such as "1 row" or "1,200 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 

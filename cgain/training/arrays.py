@@ -45,6 +45,7 @@ def relu_(x: Array) -> Array:
 
 
 def sigmoid(x: Array) -> Array:
+    """The probability that each logit stands for."""
     if not isinstance(x, np.ndarray):
         return x.sigmoid()
     with np.errstate(over="ignore"):  # 1 / inf is the right answer

@@ -17,6 +17,7 @@ TIE_BREAK = 1e-9  # below any step of AUROC
 def assess_risks(
     stack: Stack, logits_of: Callable[[Batch], Tensor], selection: str
 ) -> tuple[np.ndarray, Scores]:
+    """Each replica's merit by `selection`, which is auroc or log_loss, and its scores."""
     blocks = [logits_of(batch)[:, 0] for batch in stack.development.in_order()]
     all_logits = torch.cat(blocks, 1).cpu().double()
     scores = {name: np.empty(len(all_logits)) for name in ("auroc", "macro_f1", "log_loss")}

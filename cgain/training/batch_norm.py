@@ -22,6 +22,7 @@ class BatchNorm(nn.Module):
         self.register_buffer("variance", torch.ones(replicas, features, 1))
 
     def forward(self, x: Tensor) -> Tensor:
+        """By the batch's own statistics in training, and by the running ones otherwise."""
         if not self.training:
             return standardise(x, self.weight, self.bias, self.mean, self.variance)
         # With a group to each channel this is batch norm, whose own CPU kernel is thrice as slow.

@@ -13,6 +13,8 @@ BLOCK = 256
 
 
 class Batch(NamedTuple):
+    """Some rows for each replica."""
+
     x: Tensor  # (replicas, features, batch), zero in its gaps
     mask: Tensor  # 1 where observed
     outcome: Tensor  # (replicas, 1, batch)
@@ -45,6 +47,7 @@ class DeviceRows:
         return torch.from_numpy(positions + self.starts[:, None]).to(self.cells.device)
 
     def take(self, index: Tensor) -> Batch:
+        """The rows at these indices, which are (replicas, batch)."""
         rows = self.cells.index_select(0, index.flatten()).view(*index.shape, -1).mT.contiguous()
         x = rows[:, : self.features]
         mask = self.observed.expand_as(x) if self.complete else rows[:, self.features : -1]

@@ -33,6 +33,7 @@ class Board:
                 abandoned.unlink()
 
     def record(self, epoch: int, scalars: Mapping[str, Sequence[float] | np.ndarray]) -> None:
+        """Add each tag's value for each replica. They are written now and then."""
         now = time.time()
         for replica, events in enumerate(self.pending):
             values = [
@@ -44,6 +45,7 @@ class Board:
             self.flush()
 
     def flush(self) -> None:
+        """Write all that is pending."""
         for path, events in zip(self.files, self.pending, strict=True):
             with path.open("ab") as file:
                 writer = RecordWriter(file)

@@ -45,6 +45,8 @@ class Shape:
 
 @dataclass(frozen=True, eq=False)
 class Replica:
+    """One fold, seed and learning rate, with the rows that it learns from and is judged on."""
+
     fold: int
     seed: int
     learning_rate: float
@@ -59,6 +61,7 @@ class Replica:
 
     @property
     def name(self) -> str:
+        """Its folder in TensorBoard."""
         return f"seed{self.seed}_fold{self.fold}_lr{self.learning_rate}"
 
 

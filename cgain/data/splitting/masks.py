@@ -56,6 +56,7 @@ class Hiding:
 
 
 def plan_hiding(training: Values, hideable: Flags | None, missing: MissingSettings) -> Hiding:
+    """The rule for these settings. `hideable` marks the columns that may lose cells."""
     counted = np.ones(training.shape[1], dtype=bool) if hideable is None else hideable
     exposed = counted.copy()
     drivers: dict[int, int] = {}

@@ -28,6 +28,7 @@ from cgain.schema import Flags, Schema, Values
 def make_folds(
     cohort: Cohort, protocol: str, split: SplitSettings, missing: MissingSettings
 ) -> list[Fold]:
+    """The folds to test. Raises InputError if the cohort cannot be split so."""
     check_splittable(cohort, protocol, split)
     table, unseen = Part.of(cohort), None
     if blends_first(cohort, protocol):

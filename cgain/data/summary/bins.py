@@ -28,9 +28,11 @@ class NumericBins:
     count: int
 
     def describe(self) -> BinsSummary:
+        """The bins, as a run stores them."""
         return {"start": self.start, "width": self.width, "count": self.count}
 
     def thousandths(self, values: Values) -> list[int] | None:
+        """Each bin's share, with sparse bins levelled; None if too few can be shown."""
         # The nudge keeps 0.3, which is 2.999… widths of 0.1, in the bin that starts at 0.3.
         position = np.clip((values - self.start) / self.width + 1e-6, 0, self.count - 1)
         counts = np.bincount(position.astype(int), minlength=self.count)
@@ -45,9 +47,11 @@ class LevelBins:
     bin_of_level: Indices
 
     def describe(self) -> BinsSummary:
+        """The bins, as a run stores them."""
         return {"labels": self.labels}
 
     def thousandths(self, values: Values) -> list[int] | None:
+        """Each bin's share, with small counts as 0; None if too few can be shown."""
         counts = np.bincount(self.bin_of_level[values.astype(int)], minlength=len(self.labels))
         return _thousandths(np.where(counts < MIN_CELL, 0, counts), len(values))
 
@@ -75,6 +79,7 @@ def choose_bins(column: Column, values: Values, outcome: Flags) -> Bins | None:
 
 
 def common_levels(counts: Indices, most: int = MAX_LEVELS) -> list[int]:
+    """The `most` commonest of the levels that enough patients share, in their own order."""
     commonest = np.argsort(-counts, kind="stable")[:most]
     return sorted(int(level) for level in commonest if counts[level] >= MIN_CELL)
 

@@ -6,6 +6,8 @@ Histograms = list[list[int] | None]  # in thousandths, of the negative and the p
 
 
 class BinsSummary(TypedDict, total=False):
+    """The bins of a feature's histograms."""
+
     start: float
     width: float
     count: int
@@ -13,11 +15,15 @@ class BinsSummary(TypedDict, total=False):
 
 
 class LevelSummary(TypedDict):
+    """One level of a category, and its patients."""
+
     label: str
     counts: list[int]  # of all patients alone, where those by outcome are too small
 
 
 class FeatureSummary(TypedDict):
+    """One feature. What too few patients would show is absent or None."""
+
     name: str
     kind: str
     missing: list[float | None]
@@ -28,17 +34,23 @@ class FeatureSummary(TypedDict):
 
 
 class GapPattern(TypedDict):
+    """Features that are missing together, by position, and in how many patients."""
+
     missing: list[int]
     patients: int
 
 
 class GapsSummary(TypedDict):
+    """The share of cells that are gaps, their number in a patient, and the commonest patterns."""
+
     share: float
     per_patient: list[float]
     patterns: list[GapPattern]
 
 
 class CohortSummary(TypedDict):
+    """How a cohort was selected and read, and what its features are like."""
+
     name: str
     source: str
     simulated: bool
@@ -59,6 +71,8 @@ class CohortSummary(TypedDict):
 
 
 class FilledFeature(TypedDict):
+    """The values that filled one feature's gaps, and their error on its hidden cells."""
+
     imputed: Histograms
     drawn: NotRequired[Histograms]  # of one random draw for each gap
     hidden: NotRequired[int]
@@ -66,10 +80,14 @@ class FilledFeature(TypedDict):
 
 
 class FilledRow(TypedDict):
+    """One test row of a named patient: the outcome, and what filled each gap."""
+
     outcome: bool
     imputed: dict[str, float | str]
 
 
 class ImputationSummary(TypedDict):
+    """One seed's imputations, by feature and by named patient."""
+
     features: dict[str, FilledFeature]
     patients: NotRequired[dict[str, list[FilledRow]]]

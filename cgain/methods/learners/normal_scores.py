@@ -24,6 +24,7 @@ class NormalScores:
 
     @classmethod
     def fit(cls, features: Features, numeric: int) -> Self:
+        """From the training rows, whose first `numeric` features are numbers."""
         knots, scores = np.empty((2, features.shape[1], KNOTS))
         for index, cells in enumerate(features.T):
             observed = np.sort(cells[~np.isnan(cells)]).astype(float)
@@ -32,9 +33,11 @@ class NormalScores:
         return cls(knots, scores)
 
     def forward(self, features: Features) -> Features:
+        """Each cell's score. A gap stays one."""
         return _interpolate(features, self.knots, self.scores)
 
     def inverse(self, scores: Values) -> Values:
+        """The features that have these scores."""
         return _interpolate(scores, self.scores, self.knots)
 
 

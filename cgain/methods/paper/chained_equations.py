@@ -30,10 +30,12 @@ class ChainedImputer:
         self.tolerance = tolerance
 
     def fit(self, x: Values) -> Self:
+        """Learn the regressions from (rows, columns)."""
         self.fit_transform(x)
         return self
 
     def fit_transform(self, x: Values) -> Values:
+        """Learn a round of regressions after another, until the filled cells settle."""
         gaps = np.isnan(x)
         known = (~gaps).sum(axis=0)
         self.means_ = np.nansum(x, axis=0, dtype=np.float64) / np.maximum(known, 1)

@@ -34,6 +34,7 @@ class ClassifierGAINMethod(JointSettings, Method):
     effort = 4
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
+        """Algorithm 1, with the rate and epoch chosen on development rows."""
         from cgain.methods.paper.search import fit_classifiers, prepare
 
         return fit_classifiers(tasks, list(map(prepare, tasks)), seeds, self, context, self._train)

@@ -12,6 +12,8 @@ MEAN_NOISE = 0.5
 
 
 class Imputation(NamedTuple):
+    """The generator's output, before and after its sigmoid, and with the observed cells kept."""
+
     logits: Array
     generated: Array  # g
     completed: Array  # x̂

@@ -42,6 +42,7 @@ class GAINMethod(AdversarialSettings, ClassifierSettings, Method):
     effort = 3
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
+        """Each replica's classifier learns from the rows that its own GAIN completed."""
         from cgain.methods.paper.search import classify, fit_classifiers, prepare
 
         def train_stack(

@@ -31,6 +31,7 @@ class MiceMethod(ClassifierSettings, Method):
         require(self.tolerance >= 0, "tolerance", self.tolerance, "0 or more")
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
+        """One imputer serves all of a fold's seeds, since nothing in it is random."""
         from cgain.methods.paper.chained_equations import ChainedImputer
         from cgain.methods.paper.search import impute_then_classify
 

@@ -15,7 +15,10 @@ from cgain.training.forward import FittedNetwork, in_blocks, weights_of
 
 
 class Filler(Protocol):
-    def transform(self, features: Features, /) -> Any: ...
+    """Anything that fills gaps, as a fitted scikit-learn imputer does."""
+
+    def transform(self, features: Features, /) -> Any:
+        """(rows, features), with no gaps."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +28,7 @@ class TypicalFiller:
     encoder: Encoder
 
     def transform(self, features: Features) -> Features:
+        """(rows, features), with each gap's typical value."""
         typical = self.encoder.encode(self.encoder.typical[None])
         return np.where(np.isnan(features), typical, features)
 
@@ -38,6 +42,7 @@ class GeneratorFiller:
     generator: FittedNetwork
 
     def transform(self, features: Features) -> Values:
+        """(rows, features): x̂, with the noise held fixed."""
         return in_blocks(lambda x, mask: generate(self.generator, x, mask).completed, features)
 
 
@@ -50,15 +55,19 @@ class NetworkModel:
     classifier: FittedNetwork | None = None  # an imputer alone has none
 
     def impute(self, values: Values) -> Values:
+        """Each gap as the filler has it, in its column's own units."""
         return by_blocks(lambda block: self.encoder.fill(block, self._complete(block)), values)
 
     def risk(self, values: Values) -> Risks:
+        """Each row's probability of the positive outcome, once its gaps are filled."""
+
         def logits(block: Values) -> Values:
             return in_blocks(lambda x, _: classify(self.classifier, x), self._complete(block))
 
         return sigmoid(by_blocks(logits, values)[:, 0])
 
     def state(self) -> tuple[dict[str, Any], Arrays]:
+        """What the model file keeps: the encoder, and each network's weights."""
         parts = {"encoder": self.encoder.arrays()}
         if not isinstance(self.filler, TypicalFiller):
             assert isinstance(self.filler, GeneratorFiller)
@@ -69,6 +78,7 @@ class NetworkModel:
 
     @classmethod
     def restore(cls, schema: Schema, description: dict[str, Any], arrays: Arrays) -> Self:
+        """The model that `state` described."""
         encoder = Encoder(**part_of(arrays, "encoder"))
         generator, classifier = (part_of(arrays, name) for name in ("generator", "classifier"))
         return cls(

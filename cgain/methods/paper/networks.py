@@ -11,6 +11,8 @@ from cgain.training.perceptron import Perceptron
 
 
 class Generator(nn.Module):
+    """G, which fills the gaps."""
+
     def __init__(self, features: int, hidden: Sequence[int], dropout: float, noise: Noise) -> None:
         super().__init__()
         self.noise = noise
@@ -18,20 +20,26 @@ class Generator(nn.Module):
         self.layers = Perceptron([2 * features, *hidden, features], dropout, noise)
 
     def forward(self, x: Tensor, mask: Tensor) -> Imputation:
+        """x̂, from a batch and its mask. The noise is random only in training."""
         return generate(self, x, mask, self.noise.uniform(*x.shape[1:]) if self.training else None)
 
 
 class Classifier(nn.Module):
+    """C, which gives the risk."""
+
     def __init__(self, features: int, hidden: Sequence[int], dropout: float, noise: Noise) -> None:
         super().__init__()
         self.norm = BatchNorm(len(noise.streams), features)
         self.layers = Perceptron([features, *hidden, 1], dropout, noise)
 
     def forward(self, completed: Tensor) -> Tensor:
+        """The logit of ŷ, from x̂."""
         return classify(self, completed)
 
 
 class Discriminator(nn.Module):
+    """D, which tells observed cells from imputed ones."""
+
     def __init__(
         self, features: int, inputs: int, hidden: Sequence[int], dropout: float, noise: Noise
     ) -> None:

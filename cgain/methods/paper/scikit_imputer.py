@@ -17,6 +17,7 @@ class ScikitImputerMethod(ClassifierSettings, Method):
     imputer: Any = None
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
+        """A random state that the imputer's user left open is set to 0."""
         from sklearn.base import clone
 
         from cgain.methods.paper.search import impute_then_classify

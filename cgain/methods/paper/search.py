@@ -49,6 +49,7 @@ TrainStack = Callable[[list[Prepared], list[Replica], Context], TrainedStack]
 
 
 def prepare(task: Task) -> Prepared:
+    """A task's rows, encoded as its training rows suggest."""
     encoder = Encoder.fit(task.schema, task.train.values)
     train, development = (
         Rows(encoder.encode(part.values), part.outcome, part.weight)
@@ -101,6 +102,7 @@ def fit_classifiers(
     context: Context,
     train_stack: TrainStack,
 ) -> list[list[Fit]]:
+    """`search`, with each chosen model's risks for its development rows."""
     found = search(folds, seeds, settings, context, train_stack)
     return [
         [Fit(model, model.risk(task.development.values), chosen) for model, chosen in per_seed]

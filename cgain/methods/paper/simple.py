@@ -23,6 +23,7 @@ class SimpleMethod(ClassifierSettings, Method):
     saved_as = "cgain.methods.paper.models:NetworkModel"
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
+        """The classifier, with its rate and epoch chosen on development rows."""
         from cgain.methods.paper.models import TypicalFiller
         from cgain.methods.paper.search import impute_then_classify
 

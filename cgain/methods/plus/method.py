@@ -12,6 +12,8 @@ from cgain.training.context import Context
 
 @dataclass
 class ClassifierGAINPlusMethod(PlusSettings, Method):
+    """The default method: networks, splines and trees, joined on rows that they held out."""
+
     name = "classifier_gain_plus"
     label = "Classifier-GAIN+"
     description = (
@@ -27,6 +29,7 @@ class ClassifierGAINPlusMethod(PlusSettings, Method):
     effort = 4
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
+        """An ensemble for each task and seed, from its training and development rows alike."""
         from cgain.methods.plus.fit import fit_plus
 
         return fit_each(tasks, seeds, context, partial(fit_plus, self))

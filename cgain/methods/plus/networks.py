@@ -16,6 +16,8 @@ MOST_PIECED = 300  # numbers. Among more, a bend is seldom found, and pieces are
 
 @dataclass(frozen=True)
 class Layout:
+    """The sizes of one member's networks."""
+
     features: int
     numeric: int
     generator_hidden: Sequence[int]
@@ -24,6 +26,7 @@ class Layout:
 
     @property
     def edges(self) -> Sequence[float]:
+        """Of the pieces of a number. A single edge makes none."""
         return EDGES if self.numeric <= MOST_PIECED else EDGES[:1]
 
 
@@ -38,6 +41,7 @@ class ResidualGenerator(nn.Module):
             nn.init.zeros_(last)
 
     def forward(self, guess: Tensor, mask: Tensor) -> Tensor:
+        """x̂, from the Gaussian layer's guess and the mask."""
         return generate(self, guess, mask)
 
 
@@ -61,10 +65,12 @@ class GatedClassifier(nn.Module):
         self.register_buffer("edges", torch.tensor(layout.edges)[:, None, None], persistent=False)
 
     def forward(self, completed: Tensor, mask: Tensor) -> Tensor:
+        """The logit of ŷ, from x̂ and the mask of the real gaps."""
         pieces = pieces_of(completed.detach()[:, : self.layout.numeric], self.edges)
         return classify(self, completed, pieces, (1 - mask) * self.layout.mask_input, self.dropout)
 
     def dropout(self, hidden: Tensor) -> Tensor:
+        """For the first hidden layer, which is no part of `layers`."""
         if not self.training or self.keep == 1:
             return hidden
         return hidden * self.noise.bernoulli(self.keep, *hidden.shape[1:]) / self.keep
@@ -80,4 +86,5 @@ class Members(nn.Module):
         self.classifier = GatedClassifier(layout, dropout, noise)
 
     def forward(self, guess: Tensor, mask: Tensor) -> Tensor:
+        """The logit of ŷ, from the Gaussian layer's guess and the mask."""
         return self.classifier(self.generator(guess, mask), mask)

@@ -13,6 +13,8 @@ MOST_EPOCHS = 25
 
 @dataclass
 class PlusSettings(TrainingSettings):
+    """The networks' shapes and losses, and which other parts the ensemble has."""
+
     learning_rates: list[float] = field(default_factory=lambda: [0.01])
     weight_decay: float = 30.0  # divided by the square root of the rows
     dropout: float = 0.2
@@ -40,6 +42,7 @@ class PlusSettings(TrainingSettings):
         require(bool(hidden), "classifier_hidden", hidden, "at least one width")
 
     def shape(self, rows: int, features: int, numeric: int) -> Shape:
+        """By default some 16 steps an epoch. In a large table, an epoch sees only some rows."""
         batch_size = self.batch_size or min(max(2 ** round(math.log2(rows / 16)), 32), 512)
         steps = min(math.ceil(rows / batch_size), MOST_STEPS_IN_AN_EPOCH)
         return Shape(features, numeric, batch_size, steps, self.epochs or MOST_EPOCHS)

@@ -24,18 +24,21 @@ class BoostingModel:
     calibration: Calibration
 
     def risk(self, values: Values) -> Risks:
+        """Each row's probability of the positive outcome."""
         logits = by_blocks(lambda block: self.trees.logit(self.encoder.encode(block)), values)
         return self.calibration.risk(logits)
 
     def impute(self, values: Values) -> None:
-        return None
+        """None, as trees take gaps as they are."""
 
     def state(self) -> tuple[dict[str, Any], Arrays]:
+        """What the model file keeps."""
         parts = {"encoder": self.encoder.arrays(), "trees": self.trees.arrays()}
         return {}, join_parts(parts | {"calibration": vars(self.calibration)})
 
     @classmethod
     def restore(cls, schema: Schema, description: dict[str, Any], arrays: Arrays) -> Self:
+        """The model that `state` described."""
         return cls(
             Encoder(**part_of(arrays, "encoder")),
             Forest(**part_of(arrays, "trees")),
@@ -59,6 +62,8 @@ class BoostingMethod(Boosting, Method):
     effort = 3
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
+        """Trees for each task and seed, from its training and development rows alike."""
+
         def fit_one(task: Task, _: int, seed: int, __: Context) -> Fit:
             folds = InnerFolds.of(task, seed)
             encoder = Encoder.fit(task.schema, folds.values)

@@ -30,6 +30,8 @@ class LogisticModel:
     calibration: Calibration
 
     def risk(self, values: Values) -> Risks:
+        """Each row's probability of the positive outcome."""
+
         def logit(block: Values) -> Values:
             features = self.encoder.encode(block)
             return self.splines.logit(_inputs(features, self.scores, self.encoder.numeric))
@@ -37,13 +39,15 @@ class LogisticModel:
         return self.calibration.risk(by_blocks(logit, values))
 
     def impute(self, values: Values) -> None:
-        return None
+        """None, as a gap enters by its indicator."""
 
     def state(self) -> tuple[dict[str, Any], Arrays]:
+        """What the model file keeps."""
         return {}, join_parts({name: vars(part) for name, part in vars(self).items()})
 
     @classmethod
     def restore(cls, schema: Schema, description: dict[str, Any], arrays: Arrays) -> Self:
+        """The model that `state` described."""
         return cls(
             Encoder(**part_of(arrays, "encoder")),
             NormalScores(**part_of(arrays, "scores")),

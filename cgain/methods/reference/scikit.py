@@ -16,14 +16,17 @@ from cgain.training.context import Context
 
 @dataclass(frozen=True, eq=False)
 class ScikitModel:
+    """A `Model` that can be compared, but not saved."""
+
     encoder: Encoder
     classifier: Any
 
     def risk(self, values: Values) -> Risks:
+        """Each row's probability of the positive outcome."""
         return self.classifier.predict_proba(_encode(self.encoder, values))[:, 1].astype(float)
 
     def impute(self, values: Values) -> None:
-        return None
+        """None, as any imputer is hidden within the classifier."""
 
 
 @dataclass
@@ -34,6 +37,7 @@ class ScikitClassifierMethod(Method):
     estimator: Any
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
+        """A copy for each task and seed, which sets any random state that was left open."""
         return fit_each(tasks, seeds, context, self._fit_one)
 
     def _fit_one(self, task: Task, _: int, seed: int, __: Context) -> Fit:

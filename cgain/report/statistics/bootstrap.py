@@ -27,15 +27,19 @@ WEIGHT_BUDGET = 40_000_000  # patients × resamples
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
+    """A measure for each seed, and in each resample of the patients."""
+
     seeds: Numbers  # each seed's score
     draws: Numbers  # their mean in each resample
 
     @property
     def value(self) -> float:
+        """The mean over the seeds."""
         return float(self.seeds.mean())
 
     @property
     def interval(self) -> tuple[float, float]:
+        """The 95% percentile interval."""
         return percentile_interval(self.draws)
 
     def __sub__(self, other: "Estimate") -> "Estimate":

@@ -15,6 +15,8 @@ _PARAMETERS = (*_OF_THE_TABLE, "type", "missing")  # that an estimator has besid
 
 @dataclass(frozen=True)
 class Answer:
+    """One way to settle a question, as what it would state."""
+
     when: str  # it is the right one, as in "it marks a gap"
     key: str  # a field of the column's entry, or an option of the whole table
     value: str | bool | tuple[str, ...]

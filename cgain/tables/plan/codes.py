@@ -52,6 +52,7 @@ def gap_word_among_words(cells: Cells) -> str | None:
 
 
 def ask_about_codes(cells: Cells, codes: tuple[str, ...]) -> Question:
+    """Whether these values mark gaps. The safe answer is that they do."""
     rows = counted(cells.counts[cells.among(codes)].sum(), "cell")
     return Question(
         cells.name,

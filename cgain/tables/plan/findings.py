@@ -9,6 +9,8 @@ from cgain.tables.wording import Wording
 
 @dataclass
 class Findings:
+    """The notes and questions so far, in the wording of one interface."""
+
     wording: Wording
     vouched: set[str] = field(default_factory=set)  # the columns not to stop for
     notes: list[str] = field(default_factory=list)
@@ -28,6 +30,7 @@ class Findings:
                 self.questions.append(question)
 
     def as_note(self, question: Question) -> str:
+        """The question, the safe reading that was taken, and how to give each answer."""
         answers = (
             f"If {answer.when}, use {spell([(question.column, answer)], self.wording)}"
             for answer in question.answers

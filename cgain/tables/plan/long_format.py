@@ -14,6 +14,7 @@ _MOST_TESTS = 1000
 def ask_about_long_format(
     schema: Schema, values: Values, patients: Indices | None
 ) -> Question | None:
+    """A question if one column seems to name a test, and another to hold its result."""
     if patients is None:
         varying = list(range(len(schema)))
     else:

@@ -39,11 +39,13 @@ def _words(name: str) -> list[str]:
 
 
 def names_patients(name: str, *, holds_words: bool) -> bool:
+    """Such as `mrn` or `subject_id`. `holds_words` says whether the column's cells do."""
     compact = "".join(_words(name))
     return bool(_PATIENT.fullmatch(compact)) or (holds_words and compact == PATIENT_IF_WORDS)
 
 
 def names_personal_details(name: str) -> bool:
+    """Such as `surname` or `email`."""
     return bool(_PERSONAL.fullmatch("".join(_words(name))))
 
 
@@ -53,6 +55,7 @@ def names_codes(name: str) -> bool:
 
 
 def names_records(name: str) -> bool:
+    """Such as `stay_id` or `case_no`, of which a patient may have several."""
     return names_codes(name) or bool(_RECORD.fullmatch("".join(_words(name))))
 
 
@@ -62,10 +65,12 @@ def names_groups(name: str) -> bool:
 
 
 def names_notes(name: str) -> bool:
+    """Such as `nurse_comment`."""
     return not _NOTES.isdisjoint(_words(name)[-1:])
 
 
 def names_dates(name: str) -> bool:
+    """Such as `dob` or `admission_date`."""
     return not _DATES.isdisjoint(_words(name))
 
 

@@ -9,6 +9,8 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Option:
+    """How one field of `Options` is shown on the command line, and what it states of a column."""
+
     metavar: str
     help: str
     key: str | None = None  # the field of a column's entry that it sets
@@ -31,6 +33,8 @@ def _names(*about: Any, **more: Any) -> Any:
 
 @dataclass(kw_only=True)
 class Options:
+    """All that can be stated about a table, besides its path and its outcome's column."""
+
     positive: str | None = _option(
         "VALUE", "the outcome value to give the risk of; needed unless it is 1, yes or true"
     )
@@ -96,6 +100,7 @@ FILE_OPTIONS = ("decimal", "sheet", "encoding")
 
 
 def flag(name: str) -> str:
+    """The option of this field, such as --keep-all."""
     return f"--{OPTIONS[name].flag or name.replace('_', '-')}"
 
 

@@ -38,15 +38,18 @@ def read_outcome(cells: Cells, positive: str | None) -> tuple[Values, tuple[str,
 
 
 def by_row(cells: Cells, levels: tuple[str, str]) -> Values:
+    """0 or 1 for each row, by its place in `levels`; NaN for a gap or another value."""
     return read_column(cells, Column(cells.name, "binary", levels)).values
 
 
 def ask_for_positive(name: str, levels: tuple[str, str], cause: str) -> Question:
+    """Which of the outcome's two values is the event. `cause` says why it is asked."""
     answers = (Answer(f'you want the risk of "{v}"', "positive", v) for v in reversed(levels))
     return Question(name, f"is the outcome, with {listed(levels)}, and {cause}.", tuple(answers))
 
 
 def commonest_two(cells: Cells) -> tuple[str, str]:
+    """The outcome's two values, if it has only two. Raises InputError if it has fewer."""
     found = sorted(find_categories(cells), key=lambda category: -category.rows)
     if len(found) == 1 and cells.entry.blank and cells.blank.any():
         return cells.entry.blank, found[0].spelling
@@ -58,6 +61,7 @@ def commonest_two(cells: Cells) -> tuple[str, str]:
 
 
 def evident_positive(levels: tuple[str, str]) -> int | None:
+    """The place of a value such as 1, yes or true, if that leaves no doubt."""
     keys = [category_key(level) for level in levels]
     for position, key in enumerate(keys):
         other = keys[1 - position]
@@ -68,6 +72,7 @@ def evident_positive(levels: tuple[str, str]) -> int | None:
 
 
 def scarcity_notes(outcome: Flags) -> list[str]:
+    """A warning if either outcome is in too few rows; else nothing."""
     rarer = int(min(outcome.sum(), (~outcome).sum()))
     note = f"The rarer outcome is in only {counted(rarer, 'row')}: too few for risks to rely on."
     return [note] if rarer < FEW_EVENTS else []

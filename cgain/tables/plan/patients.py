@@ -50,12 +50,15 @@ def _is_written_once(cells: Cells) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Suspect:
+    """A column that is, or may be, the patient's identifier."""
+
     cells: Cells
     verdict: Literal["patient", "code", "number"]  # the last two only may be patients
     evidence: str
     likeness: float = 0
 
     def question(self) -> Question:
+        """Whether it tells patients apart. The safe answer is that it does."""
         name, patients = self.cells.name, np.count_nonzero(self.cells.counts)
         other = "categorical" if self.verdict == "code" else "numeric"
         kind = "a hospital, a diagnosis or the like" if other == "categorical" else "a measurement"

@@ -29,6 +29,7 @@ class _Loader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[mi
 
 
 def load_plan(path: Path) -> Plan:
+    """The plan in a YAML file. Raises InputError, with the file's name, for any mistake."""
     if not path.is_file():
         raise InputError(f"{path}: there is no such file. `cgain inspect` writes a column plan.")
     try:

@@ -59,6 +59,7 @@ def _seal(text: str) -> str:
 
 
 def is_unedited(path: Path) -> bool:
+    """Whether the file is as `plan_text` wrote it, so that replacing it loses nothing."""
     text, mark, last = path.read_text("utf-8", "replace").rpartition("# Unless edited")
     return mark + last == _seal(text)
 

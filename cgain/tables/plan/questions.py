@@ -17,6 +17,8 @@ _MIXING = "To answer some with a) and others with b), mix the options of these c
 
 @dataclass(frozen=True)
 class Question:
+    """Something about one column that only its user can settle."""
+
     column: str
     finding: str  # follows the column's name
     answers: tuple[Answer, ...] = ()  # the likeliest or safest first
@@ -73,6 +75,7 @@ class OpenQuestions(InputError):
 
 
 def with_the_same_answers(questions: Iterable[Question]) -> list[list[Question]]:
+    """The questions, in groups that can be answered at once."""
     alike: dict[Any, list[Question]] = {}
     for question in questions:
         alike.setdefault((question.safe, question.answers), []).append(question)

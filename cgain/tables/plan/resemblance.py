@@ -41,15 +41,18 @@ class Witnesses:
 
     @classmethod
     def of(cls, columns: Sequence[Indices], numeric: Sequence[bool]) -> "Witnesses":
+        """From each column's `row_codes`, and whether their order means anything."""
         cells = np.column_stack(columns).astype(np.float32)
         cells[cells < 0] = np.nan
         return cls(cells, np.array(numeric))  # type: ignore[arg-type]
 
     @classmethod
     def of_outcome(cls, outcome: Flags) -> "Witnesses":
+        """The outcome alone."""
         return cls.of([outcome.astype(np.int64)], [False])
 
     def distance(self, rows: Indices, others: Indices) -> Values:
+        """(pairs, witnesses): the difference in rank for a number, and else 0 or 1."""
         difference = abs(self.cells[rows] - self.cells[others])
         return np.where(self.numeric, difference, np.minimum(difference, 1))
 

@@ -13,6 +13,7 @@ _WITH_UNIT = r"^([$€£] ?[\d.,]+|[<>]?-?[\d.,]+ ?[^\d\s.,+-][^\d]{0,9})$"
 
 
 def is_mostly_words(cells: Cells) -> bool:
+    """Whether over half of the filled cells are no numbers."""
     return bool(cells.is_word.any()) and cells.share(cells.is_word) > 0.5
 
 

@@ -32,6 +32,8 @@ _BLOCK_CELLS = 500_000
 
 
 class Row(NamedTuple):
+    """A row that is not blank, with its number from 1."""
+
     number: int
     cells: list[str]
     lines: int  # in the file, up to this row's end
@@ -40,6 +42,7 @@ class Row(NamedTuple):
 def read_delimited(
     source: str, content: bytes, expected: Collection[str], wording: Wording, stated: str | None
 ) -> Table:
+    """The table below the header. `stated` is the encoding, if it is not to be detected."""
     encoding, media_type = (stated, None) if stated else detect(content)
     if encoding is None:
         raise binary_file(source, media_type)

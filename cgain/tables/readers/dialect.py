@@ -17,11 +17,14 @@ _SPACED = re.compile(r'"[^"\n]*"( "[^"\n]*")+\n|([^\s,;|"]+( [^\s,;|"]+){2,}\n)+
 
 @dataclass(frozen=True)
 class Dialect:
+    """How a text separates its cells."""
+
     delimiter: str
     padded: bool = False  # a space comes between a delimiter and a quotation mark
 
 
 def sniff(lines: Iterable[str]) -> Dialect:
+    """From the first lines. The delimiter is a comma unless they show another."""
     sample = ""
     for line in islice(filter(str.strip, lines), HEAD_ROWS):
         sample += line[:_SAMPLE_CHARACTERS].replace("\0", "").rstrip("\r\n") + "\n"

@@ -36,6 +36,7 @@ def refuse_other_text(source: str, content: bytes) -> None:
 
 
 def binary_file(source: str, media_type: str | None) -> InputError:
+    """The error for a file that is no text, which says what it seems to be."""
     suffix = PurePath(source).suffix.lower()
     if suffix in _R_DATA:
         kind = "an R data file"

@@ -27,10 +27,12 @@ def find_header(rows: Sequence[Sequence[str]], expected: Collection[str]) -> int
 
 
 def count_expected(cells: Sequence[str], expected: Collection[str]) -> int:
+    """How many of the names are among the cells, in any case."""
     return len(set(map(fold, cells)) & set(map(fold, expected)))
 
 
 def skipped_note(rows_above: int) -> tuple[str, ...]:
+    """A note on the rows above the header, if there are any."""
     return (f"Skipped {counted(rows_above, 'row')} above the header.",) if rows_above else ()
 
 

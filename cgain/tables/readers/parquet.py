@@ -9,6 +9,7 @@ from cgain.tables.table import Table
 
 
 def read_parquet(source: str, content: bytes) -> Table:
+    """The table, with the types that the file stores."""
     try:
         parquet = pq.ParquetFile(pa.BufferReader(content))
         check_size(source, rows=parquet.metadata.num_rows, columns=len(parquet.schema_arrow))

@@ -36,6 +36,7 @@ def read_statistical(
     encoding: str | None,
     numeric: Collection[str],
 ) -> Table:
+    """The table, with value labels in place of codes, except in the `numeric` columns."""
     program = STATISTICAL[suffix]
     if suffix == ".xpt" and (count := content.count(_DATA_SET)) > 1:  # they would run together
         raise InputError(f"{path}: it holds {count} data sets. Export the one that you need alone.")

@@ -36,6 +36,7 @@ _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"  # of .xls files, and of any workbook th
 def read_workbook(
     source: str, content: bytes, expected: Collection[str], name: str | None, wording: Wording
 ) -> Table:
+    """The table on the sheet of this name, or else on the one that has the expected columns."""
     try:
         content, layouts = survey(source, content)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:

@@ -20,6 +20,7 @@ _HARMLESS = r"^\s*([+-]?[\d.,'’\s\x{a0}\x{202f}]*([eE][+-]?\d+)?%?|\++|-+|\+/-
 
 
 def write_delimited(path: Path, table: Table, copies: Iterable[Block], delimiter: str) -> None:
+    """The header, and then the table's rows once for each of the `copies`, in UTF-8."""
     with path.open("wb") as out:
         for block in copies:
             columns = block.columns(table)

@@ -15,6 +15,7 @@ _GAPS = ("", "NA")
 
 
 def typed_table(table: Table, blocks: Iterable[Block]) -> pa.Table:
+    """The table's rows once for each block, with one type for each column."""
     copies = [[(c, block.replaced.get(c)) for c in block.columns(table)] for block in blocks]
     arrays = [_typed(parts, table.delimiter) for parts in zip(*copies, strict=True)]
     return pa.table(arrays, [column.header for column, _ in copies[0]])

@@ -17,6 +17,8 @@ MOST_COMPONENTS, PATIENTS_PER_LATENT = 8, 8  # in each component
 
 @dataclass(frozen=True, eq=False)
 class Parameters:
+    """One draw of a mixture's parameters."""
+
     weights: Values  # (components,)
     means: Floats  # (components, latents)
     whiteners: Floats  # (components, latents, latents), triangular: each the inverse of a root
@@ -54,6 +56,7 @@ def draw_parameters(
 
 
 def draw_labels(scores: Floats, parameters: Parameters, rng: Random) -> Indices:
+    """Each row's component, given its scores."""
     fit = np.empty((len(parameters.weights), scores.shape[1]), np.float32)
     for row, weight, mean, whitener in zip(fit, *vars(parameters).values(), strict=True):
         white = whitener @ (scores - mean[:, None])
@@ -80,6 +83,7 @@ class Chain:
             self._draw(latent, np.zeros(len(rows), np.float32), np.ones(len(rows), np.float32))
 
     def step(self) -> Parameters:
+        """Draw the parameters, the components and the scores in turn. Returns the parameters."""
         parameters = draw_parameters(
             self.scores, self.labels, self.components, self.shares, self.rng
         )

@@ -32,6 +32,8 @@ class Latent:
 
 @dataclass(frozen=True, eq=False)
 class Margins:
+    """The latents of all columns, in the columns' order."""
+
     schema: Schema
     latents: tuple[Latent, ...]
 
@@ -86,6 +88,7 @@ class Margins:
         return filled.T
 
     def arrays(self) -> Arrays:
+        """All that `restore` needs."""
         return {
             "column": np.concatenate([np.full(len(a.knots), a.column) for a in self.latents]),
             "starts": np.cumsum([len(latent.knots) for latent in self.latents[:-1]], dtype=int),
@@ -95,6 +98,7 @@ class Margins:
 
     @classmethod
     def restore(cls, schema: Schema, arrays: Arrays) -> Self:
+        """The margins that gave `arrays`."""
         parts = (np.split(arrays[name], arrays["starts"]) for name in ("column", "scores", "knots"))
         latents = (Latent(int(column[0]), *rest) for column, *rest in zip(*parts, strict=True))
         return cls(schema, tuple(latents))

@@ -23,17 +23,21 @@ class GeneratorModel:
     generator: Generator
 
     def risk(self, values: Values) -> Risks:
+        """Raises InputError."""
         raise InputError("This model was fitted without an outcome, so it gives no risk.")
 
     def impute(self, values: Values) -> Values:
+        """Each gap's expected value, or its likeliest level."""
         return self.generator.impute(values)
 
     def state(self) -> tuple[dict[str, Any], Arrays]:
+        """What the model file keeps."""
         parts = {"encoder": self.encoder.arrays(), "generator": self.generator.arrays()}
         return {}, join_parts(parts)
 
     @classmethod
     def restore(cls, schema: Schema, description: dict[str, Any], arrays: Arrays) -> Self:
+        """The model that `state` described."""
         generator = Generator.restore(schema, part_of(arrays, "generator"))
         return cls(Encoder(**part_of(arrays, "encoder")), generator)
 
@@ -49,6 +53,7 @@ class PlusImputerMethod(Method):
     gives_risk = False
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
+        """A generator for each task and seed. No outcome is read."""
         from cgain.methods.plus.generator.fit import fit_generator
 
         def fit_one(task: Task, seed: int) -> Fit:

@@ -22,6 +22,7 @@ class Mixture:
     roots: Floats  # (members, components, latents, latents); root @ root.T is a covariance
 
     def every(self, stride: int) -> "Mixture":
+        """The mixture of one member in each `stride`."""
         own = (each[::stride] for each in (self.weights, self.means, self.roots))
         return Mixture(self.latents, *own)
 
@@ -32,6 +33,7 @@ class Mixture:
         return np.ascontiguousarray((roots @ roots.mT).swapaxes(0, 1))
 
     def arrays(self) -> Arrays:
+        """What `Mixture(**arrays)` restores."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
 

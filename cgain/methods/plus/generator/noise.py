@@ -9,6 +9,8 @@ from cgain.schema import Indices, Values
 
 
 class Noise(Protocol):
+    """A source of the uniform numbers from which draws are made."""
+
     def uniform(self, rows: Indices, draws: Indices, attempts: range, width: int) -> Floats:
         """(len(rows) * len(attempts), width), from 0 to 1: for each row's draw, every attempt."""
 
@@ -20,6 +22,7 @@ class SharedNoise:
         self.draws, self.seed = draws, seed
 
     def uniform(self, rows: Indices, draws: Indices, attempts: range, width: int) -> Floats:
+        """As in `Noise`. It does not depend on `rows`."""
         rng = np.random.default_rng([self.seed, attempts.start])
         strata = rng.random((self.draws, len(attempts), width)).argsort(0)
         table = (strata + rng.uniform(0.001, 0.999, strata.shape)) / self.draws
@@ -39,6 +42,7 @@ class IndependentNoise:
         self.keys = _hash(keys, earlier)
 
     def uniform(self, rows: Indices, draws: Indices, attempts: range, width: int) -> Floats:
+        """As in `Noise`, in steps of 2 ** -16."""
         keys = _hash(_hash(self.keys[rows], draws)[:, None], np.array(attempts)).reshape(-1, 1)
         bits = _hash(keys, np.arange(-(-width // 4))).view(np.uint16)[:, :width]
         return (bits + np.float32(0.5)) / 2**16

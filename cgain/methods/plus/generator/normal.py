@@ -33,10 +33,12 @@ _QUANTILE = _table(np.interp(_GRID + FAR, _DEPTH[::-1], -_GRID[::-1]))
 
 
 def cdf(z: np.ndarray) -> Floats:
+    """The probability below each score."""
     return _look_up(_CDF, z + FAR)
 
 
 def quantile(p: np.ndarray) -> Floats:
+    """The score that has each probability below it."""
     tail = np.maximum(np.minimum(p, 1 - p), 1e-30)
     return np.copysign(_look_up(_QUANTILE, np.sqrt(-2 * np.log(tail))), p - 0.5)
 
@@ -53,6 +55,7 @@ class Truncated:
 
     @classmethod
     def between(cls, low: Floats, high: Floats) -> "Truncated":
+        """For these intervals, before any is mirrored."""
         sign = np.copysign(np.float32(1), -low - high)
         top = np.maximum(np.minimum(high, -low), -_SURPRISE)
         bottom = top - (high - low)
