@@ -14,10 +14,13 @@ UCSF_DATA = $(if $(UCSF),data=ucsf "data.path=$$UCSF")
 .PHONY: install quickstart test lint check-wheel reproduce-tables tensorboard lock \
 	benchmark-accuracy benchmark-speed benchmark-peers benchmark-breadth
 
+# On Linux with no GPU, TORCH_INDEX=https://download.pytorch.org/whl/cpu skips torch's CUDA build.
 install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
+	$(if $(TORCH_INDEX),$(BIN)/pip install --quiet --no-deps --constraint requirements.lock \
+		--index-url "$(TORCH_INDEX)" torch)
 	$(BIN)/pip install --quiet --constraint requirements.lock --editable ".[dev]"
 	touch $@
 

@@ -17,8 +17,9 @@ SCATTERED = f"{IDENTIFIER} or {FREE_TEXT}"
 NO_VALUES = "no values"
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+# A time zone can carry 9999-12-31, which stands for "not yet", into the year 10000.
 _DATE = (
-    r"^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d|\d{4})|(19|20)\d\d-[01]\d|"
+    r"^(\d{4,5}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d|\d{4})|(19|20)\d\d-[01]\d|"
     rf"\d\d?[-. ]*{_MONTH}[-, ]*\d{{2,4}}|{_MONTH}[- ](\d\d?,? )?\d{{2,4}})($|[ t,:])"
 )
 _CLOCK = r"^(\d+ days?,? )?\d\d?:[0-5]\d(:\d\d(\.\d+)?)?( ?[ap]m)?$"

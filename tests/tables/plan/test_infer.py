@@ -50,6 +50,7 @@ def equal(found, expected):
         ("who", [f"Person {chr(65 + i % 30)}" for i in range(N)], "identifier"),
         ("nurse notes", ["slept well", "fell"] * 60, "free text"),
         ("seen", DAYS, "dates"),
+        ("ended", ["10000-01-01 00:59:59+0100"] * (N - 1) + ["2024-03-01 10:00:00+0100"], "dates"),
         ("seen", DAYS.strftime("%d/%m/%Y"), "dates"),
         ("seen", DAYS.strftime("%d.%m.%y"), "dates"),
         ("seen", DAYS.strftime("%b %d, %Y"), "dates"),
