@@ -13,7 +13,8 @@ from submitit.core.utils import UncompletedJobError
 from submitit.slurm.slurm import SlurmInfoWatcher, SlurmJob
 
 from cgain.errors import InputError, TrainingError
-from cgain.experiment.worker import Failure, Worker
+from cgain.experiment.failure import Failure
+from cgain.experiment.worker import Worker
 
 SECONDS_BETWEEN_CALLS = 30  # at most; submitit asks more often at first
 

@@ -13,8 +13,9 @@ from omegaconf import DictConfig
 
 from cgain.config.compose import Request
 from cgain.errors import TrainingError
+from cgain.experiment.failure import Failure
 from cgain.experiment.processes import follow, workers_that_fit
-from cgain.experiment.worker import Failure, Worker
+from cgain.experiment.worker import Worker
 
 Outcomes = list[Failure | None]
 

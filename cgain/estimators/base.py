@@ -27,7 +27,7 @@ from cgain.estimators.inputs import (
     read_setting,
 )
 from cgain.estimators.parameters import estimator
-from cgain.estimators.reading import read_cohort, stated_plan
+from cgain.estimators.reading import read_cohort
 from cgain.estimators.sampling import SamplingMixin
 from cgain.methods.registry import METHODS
 from cgain.saved.apply import Patients, read_patients
@@ -37,6 +37,7 @@ from cgain.saved.model_file import save_model
 from cgain.schema import Flags, Values
 from cgain.tables.frames import frame_table
 from cgain.tables.plan.options import Options
+from cgain.tables.plan.plan_file import stated_plan
 from cgain.tables.table import Table, cell_text
 from cgain.tables.wording import PYTHON
 from cgain.training.context import Context

@@ -19,10 +19,10 @@ from cgain.estimators.inputs import (
     read_positive,
     read_weights,
 )
-from cgain.estimators.reading import stated_plan
 from cgain.estimators.validating import ValidationMixin
 from cgain.saved.model import Outcome, SavedModel
 from cgain.schema import Values
+from cgain.tables.plan.plan_file import stated_plan
 
 
 class TableClassifier(ExplainingMixin, ValidationMixin, ClassifierMixin, TableEstimator):

@@ -1,6 +1,6 @@
 """The arguments that scikit-learn hands over, checked and put in the forms that cgain reads."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from numbers import Integral
 from typing import Any, get_args, get_origin
 
@@ -78,7 +78,7 @@ def read_classes(y: Any, rows: int) -> tuple[NDArray[Any], Flags]:
     if y is None:
         raise InputError("This estimator requires y to be passed, but the target y is None.")
     labels = y.to_numpy(object) if _is_nullable(y) else column_or_1d(np.asarray(y), warn=True)
-    _check_length("y", labels, rows)
+    check_length("y", labels, rows)
     if (unknown := pd.isna(labels)).any():
         raise InputError(f"y contains NaN, first in row {unknown.argmax()}. Leave those rows out.")
     codes, classes = pd.factorize(labels, sort=True)
@@ -101,7 +101,7 @@ def read_groups(groups: Any, rows: int) -> Indices | None:
     if groups is None:
         return None
     codes, distinct = pd.factorize(column_or_1d(np.asarray(groups)))
-    _check_length("groups", codes, rows)
+    check_length("groups", codes, rows)
     return np.where(codes < 0, len(distinct) + np.arange(rows), codes)
 
 
@@ -116,7 +116,7 @@ def read_weights(sample_weight: Any, outcome: Flags) -> Values:
     if weight.ndim > 1:
         raise InputError(f"sample_weight must be one column, not of shape {weight.shape}.")
     weight = weight if weight.ndim else np.full(len(outcome), weight)
-    _check_length("sample_weight", weight, len(outcome))
+    check_length("sample_weight", weight, len(outcome))
     if (bad := ~np.isfinite(weight) | (weight < 0)).any():
         found = f"row {bad.argmax()} has {weight[bad.argmax()]}"
         raise InputError(f"sample_weight must be finite and 0 or more, but {found}.")
@@ -156,6 +156,7 @@ def _is_nullable(y: Any) -> bool:
     return isinstance(y, pd.Series) and not isinstance(y.dtype, np.dtype)
 
 
-def _check_length(name: str, array: NDArray[Any], rows: int) -> None:
+def check_length(name: str, array: Sized, rows: int) -> None:
+    """Raises InputError unless it has a value for each row of X."""
     if len(array) != rows:
         raise InputError(f"X has {rows} rows, but {name} has {len(array)}.")

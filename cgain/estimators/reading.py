@@ -1,37 +1,21 @@
 """An estimator's X as a cohort, by the same plan as a file."""
 
 import warnings
-from collections.abc import Mapping
 from dataclasses import replace
-from os import PathLike
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from cgain.data.cohort import Cohort
-from cgain.errors import DataWarning, InputError
+from cgain.errors import DataWarning
 from cgain.schema import Flags, Indices
 from cgain.tables.plan.entries import Plan
 from cgain.tables.plan.findings import Findings
 from cgain.tables.plan.options import Options
-from cgain.tables.plan.plan_file import load_plan, plan_of
 from cgain.tables.plan.questions import OpenQuestions
 from cgain.tables.plan.reading import complete_plan
 from cgain.tables.plan.stating import stated_entries
 from cgain.tables.table import Table
 from cgain.tables.wording import PYTHON
-
-
-def stated_plan(columns: Any) -> Plan:
-    """The plan that an estimator's `columns` gives: a plan, a dict, a path or None."""
-    if columns is None or isinstance(columns, Plan):
-        return columns or Plan()
-    if isinstance(columns, Mapping):
-        return plan_of(columns)
-    if isinstance(columns, str | PathLike):
-        return load_plan(Path(columns).expanduser())
-    raise InputError(f"columns must be a YAML file's path, a dict or a plan, not {columns!r}.")
 
 
 def read_cohort(

@@ -7,7 +7,7 @@ import pandas as pd
 
 from cgain.blocks import blocks
 from cgain.errors import InputError
-from cgain.estimators.inputs import check_order, read_seed
+from cgain.estimators.inputs import check_length, check_order, read_seed
 from cgain.saved.draws import multiple_imputations
 from cgain.saved.model import Outcome
 from cgain.schema import Values
@@ -65,8 +65,7 @@ def _read_outcome(y: Any, X: Any, rows: int, outcome: Outcome | None) -> Values:
             "ClassifierGAINPlus, or make the outcome a column of X."
         )
     labels = pd.Series(np.asarray(y, object).ravel())
-    if len(labels) != rows:
-        raise InputError(f"X has {rows} rows, but y has {len(labels)}.")
+    check_length("y", labels, rows)
     check_order("y", y, X)
     positive, known = labels.isin([outcome.positive]), labels.notna()
     if (other := known & ~positive & ~labels.isin([outcome.negative])).any():

@@ -1,48 +1,16 @@
-"""One progress display for a sweep. Workers report through files, which every launcher shares."""
+"""One progress display for a sweep."""
 
 import threading
 import time
-from collections.abc import Callable, Container, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
 from cgain.experiment.pace import Pace
+from cgain.experiment.reporter import INTERVAL, read_shares
 
-FOLDER = ".progress"  # a file for each key, so a sweep also sees a job that another is running
-INTERVAL = 0.5
 LEAST_LINE_SECONDS = 15
-
-
-class Reporter:
-    """Tells the display how far one job has come."""
-
-    def __init__(self, out: Path, key: str) -> None:
-        self.path = out / FOLDER / key
-        self.last = 0.0
-
-    def report(self, share: float) -> None:
-        """Pass on the share that is done, at most once in each `INTERVAL`."""
-        if time.monotonic() - self.last > INTERVAL:
-            self.last = time.monotonic()
-            self._write(min(share, 0.99))
-
-    def finish(self) -> None:
-        """Say that the job has ended, whether or not it succeeded."""
-        self._write(1)
-
-    def _write(self, share: float) -> None:
-        with suppress(OSError):  # progress is never worth a run
-            self.path.parent.mkdir(exist_ok=True)
-            self.path.write_text(f"{share:.4f}")
-
-
-def forget(out: Path, keys: Iterable[str]) -> None:
-    """Remove what these jobs reported."""
-    with suppress(OSError):
-        for key in keys:
-            (out / FOLDER / key).unlink(missing_ok=True)
-        (out / FOLDER).rmdir()  # only if no other sweep is using it
 
 
 @contextmanager
@@ -74,7 +42,7 @@ def displayed(
     def poll() -> None:
         pace, ended, line_due = Pace(efforts), 0, 0.0
         while not stop.wait(INTERVAL):
-            _read_shares(out, efforts, shares)
+            read_shares(out, efforts, shares)
             pace.note(shares, now := time.monotonic())
             seconds = pace.seconds_left(now)
             left = _time_left(seconds) if shares else "starting"
@@ -100,13 +68,6 @@ def displayed(
         thread.join()
         if not bar.disable:
             bar.stop()
-
-
-def _read_shares(out: Path, keys: Container[str], shares: dict[str, float]) -> None:
-    for path in (out / FOLDER).glob("*"):
-        if path.name in keys and shares.get(path.name, 0) < 1:
-            with suppress(OSError, ValueError):  # caught while being written or removed
-                shares[path.name] = float(path.read_text())
 
 
 def _time_left(seconds: float | None) -> str:

@@ -9,10 +9,12 @@ from pathlib import Path
 from cgain.data.cohort import Cohort
 from cgain.data.splitting.sizing import sized, why_fewer
 from cgain.errors import InputError
+from cgain.experiment.failure import Failure
 from cgain.experiment.job import Job
 from cgain.experiment.migration import adopt_old_runs
-from cgain.experiment.progress import displayed, forget
-from cgain.experiment.worker import Failure, Read, Worker, cohort_for, seeds_done
+from cgain.experiment.progress import displayed
+from cgain.experiment.reporter import forget
+from cgain.experiment.worker import Read, Worker, cohort_for, seeds_done
 from cgain.store.folder import Store
 from cgain.store.run import Contents, RunPlan
 

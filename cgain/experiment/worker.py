@@ -1,6 +1,5 @@
 """What a launcher runs for each job, in this process or another."""
 
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,10 +9,11 @@ from cgain.data.cohort import Cohort
 from cgain.data.digest import data_hash
 from cgain.data.settings import DataSettings
 from cgain.data.sources.load import load_cohort
-from cgain.errors import InputError, TrainingError, file_trouble, is_out_of_memory
+from cgain.errors import InputError
+from cgain.experiment.failure import Failure, explain
 from cgain.experiment.job import Job
 from cgain.experiment.processes import use_one_thread
-from cgain.experiment.progress import Reporter
+from cgain.experiment.reporter import Reporter
 from cgain.experiment.stopping import raise_if_stopped
 from cgain.store.folder import Store
 from cgain.store.run import Run, RunPlan
@@ -21,15 +21,6 @@ from cgain.training.context import Context
 
 Read = Callable[[DataSettings], Cohort]
 _loaded: dict[str, tuple[Cohort, str]] = {}
-
-
-@dataclass(frozen=True)
-class Failure:
-    """What failed and why. With `bad_input`, the user can mend it."""
-
-    label: str
-    reason: str
-    bad_input: bool = False
 
 
 def cohort_for(settings: DataSettings, read: Read | None = None) -> tuple[Cohort, str]:
@@ -110,17 +101,3 @@ class Worker:
         with threadpool_limits(1):  # for the libraries that were already loaded
             run = evaluate(job, plan, cohort, seeds, context)
         store.save(joined(earlier, run) if earlier and done else run)
-
-
-def explain(error: Exception) -> str:
-    """Why a job failed, in words that hold no patient's data."""
-    if isinstance(error, InputError | TrainingError):
-        return str(error)
-    if is_out_of_memory(error):
-        return "out of memory. Try fewer rows, seeds or workers."
-    if isinstance(error, OSError):
-        return file_trouble(error)
-    # Only the first line: libraries print the offending rows below it.
-    first_line = str(error).partition("\n")[0][:200]
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {first_line} ({Path(place.filename).name}:{place.lineno})"

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cgain.cli.main import exit_status
+from tests.cli.running import run
 
 ROWS = 300
 R_POOLS = """
@@ -15,10 +15,6 @@ third <- mice::complete(draws, 3)
 stopifnot(draws$m == 3, !anyNA(third$ward), sum(is.na(draws$data$ward)) == 30)
 cat(summary(mice::pool(with(draws, lm(lactate ~ 1))))$estimate, as.character(third$ward))
 """
-
-
-def run(*words):
-    return exit_status(list(map(str, words)))
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cgain
-from cgain.cli.main import exit_status
 from cgain.data.settings import DataSettings
 from cgain.data.sources.table import read_table_cohort
 from cgain.errors import InputError
@@ -19,14 +18,11 @@ from cgain.tables.plan.plan_file import load_plan
 from cgain.tables.plan.plan_text import plan_text
 from cgain.tables.text import tidy
 from cgain.tables.wording import shell_command
+from tests.cli.running import run
 
 LATER, CODED = 'où "après", [x]=${y}', "-bmi: kg/m²"
 QUICK = ["model=simple", "model.epochs=1"]
 ONE_RUN = ["model=logistic", "seeds=1", "split.folds=2", "hydra.launcher.n_jobs=1"]
-
-
-def run(*words):
-    return exit_status(list(map(str, words)))
 
 
 def commands(text):

@@ -8,13 +8,9 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import cgain
-from cgain.cli.main import exit_status
+from tests.cli.running import run
 
 FIT = ["--target", "status", "--positive", "dead", "--model", "classifier_gain"]
-
-
-def run(*words):
-    return exit_status(list(map(str, words)))
 
 
 def rows_of(path):

@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 from cgain.config.compose import compose_sweep
 from cgain.data.cohort import Cohort, Grouping
 from cgain.experiment.evaluation import evaluate
-from cgain.experiment.worker import explain
+from cgain.experiment.failure import explain
 from cgain.schema import Column
 from cgain.store.run_file import decode, encode
 from cgain.training.context import Context

@@ -17,7 +17,7 @@ from cgain.tables.plan.entries import NUMBER_TYPES, Entry, Plan
 from cgain.tables.plan.findings import Findings
 from cgain.tables.plan.options import FILE_OPTIONS
 from cgain.tables.plan.outcome import by_row, commonest_two, read_outcome
-from cgain.tables.plan.plan_file import load_plan
+from cgain.tables.plan.plan_file import stated_plan
 from cgain.tables.plan.questions import OpenQuestions, Question
 from cgain.tables.plan.reading import complete_plan
 from cgain.tables.plan.stating import stated_entries
@@ -53,11 +53,7 @@ def settled(inspection: Inspection, settings: DataSettings, wording: Wording) ->
 
 def names_an_outcome(settings: DataSettings) -> bool:
     """Whether the options or the column plan say which column it is."""
-    return bool(settings.target or _stated_plan(settings).named("outcome"))
-
-
-def _stated_plan(settings: DataSettings) -> Plan:
-    return load_plan(Path(settings.columns).expanduser()) if settings.columns else Plan()
+    return bool(settings.target or stated_plan(settings.columns or None).named("outcome"))
 
 
 def inspect_file(settings: DataSettings, wording: Wording, *, needs_outcome: bool) -> Inspection:
@@ -66,7 +62,7 @@ def inspect_file(settings: DataSettings, wording: Wording, *, needs_outcome: boo
         raise InputError("data=table needs data.path=FILE and data.target=COLUMN.")
     if needs_outcome and not names_an_outcome(settings):
         raise InputError(f"Name the outcome's column, as in {wording.option('target', 'died')}")
-    stated = _stated_plan(settings)
+    stated = stated_plan(settings.columns or None)
     file = stated.file | {key: value for key in FILE_OPTIONS if (value := getattr(settings, key))}
     settings = replace(settings, **file)  # type: ignore[arg-type]
     types = {entry.name: entry.type for entry in stated.entries} | settings.types

@@ -1,6 +1,7 @@
 """Reading the plan that a user states, in YAML or as a dict."""
 
 from collections.abc import Hashable, Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,17 @@ class _Loader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[mi
                 raise yaml.MarkedYAMLError(None, None, f'"{text}" is given twice', key.start_mark)
             seen.add(text)
         return super().construct_mapping(node, deep)
+
+
+def stated_plan(columns: Any) -> Plan:
+    """The plan that `columns` gives: a plan, a dict, a path or None."""
+    if columns is None or isinstance(columns, Plan):
+        return columns or Plan()
+    if isinstance(columns, Mapping):
+        return plan_of(columns)
+    if isinstance(columns, str | PathLike):
+        return load_plan(Path(columns).expanduser())
+    raise InputError(f"columns must be a YAML file's path, a dict or a plan, not {columns!r}.")
 
 
 def load_plan(path: Path) -> Plan:

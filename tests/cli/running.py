@@ -1,0 +1,5 @@
+from cgain.cli.main import exit_status
+
+
+def run(*words):
+    return exit_status(list(map(str, words)))
