@@ -6,6 +6,7 @@ import pytest
 
 from cgain.experiment import progress
 from cgain.experiment.pace import Pace
+from cgain.experiment.reporter import Reporter
 
 
 def estimates(efforts, spans):
@@ -42,7 +43,7 @@ def test_a_job_slower_than_its_effort_is_timed_by_itself():
 def test_a_log_gets_the_time_left_before_any_job_ends(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(progress, "INTERVAL", 0.01)
     monkeypatch.setattr(Pace, "seconds_left", lambda *_: 3725.0)
-    progress.Reporter(tmp_path, "a").report(0.1)
+    Reporter(tmp_path, "a").report(0.1)
     said, deadline = "", time.monotonic() + 60
     with progress.displayed(tmp_path, {"a": 1, "b": 1}, lambda: None):
         while not said and time.monotonic() < deadline:
