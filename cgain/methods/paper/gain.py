@@ -43,7 +43,8 @@ class GAINMethod(AdversarialSettings, ClassifierSettings, Method):
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
         """Each replica's classifier learns from the rows that its own GAIN completed."""
-        from cgain.methods.paper.search import classify, fit_classifiers, prepare
+        from cgain.methods.paper.search import fit_classifiers, prepare
+        from cgain.methods.paper.two_step import classify
 
         def train_stack(
             folds: list[Prepared], replicas: list[Replica], context: Context

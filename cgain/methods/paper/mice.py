@@ -33,7 +33,7 @@ class MiceMethod(ClassifierSettings, Method):
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
         """One imputer serves all of a fold's seeds, since nothing in it is random."""
         from cgain.methods.paper.chained_equations import ChainedImputer
-        from cgain.methods.paper.search import impute_then_classify
+        from cgain.methods.paper.two_step import impute_then_classify
 
         return impute_then_classify(
             tasks, seeds, self, context, lambda _: ChainedImputer(self.max_rounds, self.tolerance)

@@ -20,7 +20,7 @@ class ScikitImputerMethod(ClassifierSettings, Method):
         """A random state that the imputer's user left open is set to 0."""
         from sklearn.base import clone
 
-        from cgain.methods.paper.search import impute_then_classify
+        from cgain.methods.paper.two_step import impute_then_classify
 
         seeded = dict.fromkeys(unseeded(self.imputer), 0)
         return impute_then_classify(

@@ -25,6 +25,6 @@ class SimpleMethod(ClassifierSettings, Method):
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
         """The classifier, with its rate and epoch chosen on development rows."""
         from cgain.methods.paper.models import TypicalFiller
-        from cgain.methods.paper.search import impute_then_classify
+        from cgain.methods.paper.two_step import impute_then_classify
 
         return impute_then_classify(tasks, seeds, self, context, TypicalFiller)
