@@ -36,7 +36,7 @@ def train(stack: Stack, context: Context) -> None:
     with _quiet(), _without_denormals():
         trainer = Trainer(
             accelerator=accelerator,
-            strategy=Replay(stack) if accelerator == "gpu" and stack.replayable else "auto",
+            strategy=Replay(stack, accelerator) if stack.replayable else "auto",
             devices=1,
             max_epochs=stack.shape.epochs,
             barebones=True,

@@ -1,14 +1,14 @@
 """Each replica's own random stream."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 
 import numpy as np
 import torch
 from torch import Tensor
 
 SHIFTS = 4096
-MOST_VIEWS = 2**16  # in a recorded step
+Request = tuple[float | None, int, int]  # a probability (None for uniform), features and batch
 
 
 class Noise:
@@ -25,8 +25,7 @@ class Noise:
         self._shifts = np.random.default_rng(0)
         self._queued: list[int] = []
         self._pools: dict[tuple[float | None, int], Tensor] = {}
-        self._recording = False
-        self._views = 0  # in the recorded step
+        self._serve: Callable[[Request], Tensor] | None = None
 
     def initial(self, bound: float, *shape: int) -> Tensor:
         """(replicas, *shape), uniform in ±bound: the starting weights."""
@@ -35,42 +34,49 @@ class Noise:
 
     def uniform(self, features: int, batch: int) -> Tensor:
         """Uniform in (0, 1]. A view of the pool: do not write to it."""
-        return self._view(None, features, batch)
+        return (self._serve or self.view)((None, features, batch))
 
     def bernoulli(self, probability: float, features: int, batch: int) -> Tensor:
         """1.0 with this probability, else 0.0. A view of the pool: do not write to it."""
-        return self._view(probability, features, batch)
+        return (self._serve or self.view)((probability, features, batch))
 
     def refresh(self) -> None:
-        """Draw the pools anew, in place, where a recorded step will find them."""
-        for key, pool in self._pools.items():
-            pool.copy_(self._draw(*key))
+        """Draw the pools anew."""
+        self._pools = {key: self._draw(*key) for key in self._pools}
 
-    @contextmanager
-    def recording(self) -> Iterator[None]:
-        """For a step that will be replayed. Its shifts are read on the device: see `move_on`."""
-        self._places = torch.zeros(MOST_VIEWS, dtype=torch.int64, device=self.device)
-        self._recording = True
-        try:
-            yield
-        finally:
-            self._recording = False
-
-    def move_on(self) -> None:
-        """Give the recorded step its next shifts."""
-        shifts = torch.tensor([self._next_shift() for _ in range(self._views)])
-        self._places[: self._views].copy_(shifts, non_blocking=True)
-
-    def _view(self, probability: float | None, features: int, batch: int) -> Tensor:
+    def view(self, request: Request) -> Tensor:
+        """The request's pool, at the next shift."""
+        probability, features, batch = request
         key = (probability, features * batch)
         if key not in self._pools:
             self._pools[key] = self._draw(*key)
-        shape = (len(self.streams), SHIFTS, features, batch)
-        shifted = self._pools[key].as_strided(shape, (key[1] + SHIFTS, 1, batch, 1))
-        if not self._recording:
-            return shifted[:, self._next_shift()]
-        self._views += 1
-        return shifted[:, self._places[self._views - 1 : self._views]][:, 0]
+        shape, strides = (len(self.streams), features, batch), (key[1] + SHIFTS, batch, 1)
+        return self._pools[key].as_strided(shape, strides, self._next_shift())
+
+    @contextmanager
+    def noted(self) -> Iterator[list[Request]]:
+        """A list of what is asked for meanwhile."""
+        requests: list[Request] = []
+
+        def serve(request: Request) -> Tensor:
+            requests.append(request)
+            return self.view(request)
+
+        with self._served_by(serve):
+            yield requests
+
+    def replaced(self, tensors: Sequence[Tensor]) -> AbstractContextManager[None]:
+        """Meanwhile, hand out these in turn."""
+        waiting = iter(tensors)
+        return self._served_by(lambda _: next(waiting))
+
+    @contextmanager
+    def _served_by(self, serve: Callable[[Request], Tensor]) -> Iterator[None]:
+        self._serve = serve
+        try:
+            yield
+        finally:
+            self._serve = None
 
     def _next_shift(self) -> int:
         if not self._queued:

@@ -1,56 +1,49 @@
-"""A training step as one CUDA graph. Launching its small kernels one by one takes far longer than
-running them."""
+"""The Lightning strategy that records a stack's training step, and replays it on each batch."""
+
+from collections.abc import Sequence
 
 import torch
 from pytorch_lightning.strategies import SingleDeviceStrategy
+from torch import Tensor
 
 from cgain.training.batches import Batch
+from cgain.training.cuda_graph import CudaGraph
+from cgain.training.noise import Request
 from cgain.training.stack import Stack
-
-WARM_UP_STEPS = 2  # they make the optimizers' state, the noise's pools and cuBLAS's workspace
+from cgain.training.tape import Step, Tape
 
 
 class Replay(SingleDeviceStrategy):
-    """Takes the first steps as usual, records the next, and replays it from then on."""
+    """The first step is taken as usual. It makes the optimizers' state, and shows which noise a
+    step asks for and which losses it records."""
 
-    def __init__(self, stack: Stack) -> None:
-        super().__init__(torch.device("cuda", torch.cuda.current_device()))
+    def __init__(self, stack: Stack, accelerator: str) -> None:
+        on_gpu = accelerator == "gpu"
+        super().__init__(torch.device("cuda", torch.cuda.current_device()) if on_gpu else "cpu")
         self.stack = stack
-        self.stream, self.graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
-        self.steps = 0
+        self.recorded: Step = (CudaGraph if on_gpu else Tape)(self._step)
+        self.requests: list[Request] = []
+        self.names: list[str] = []
 
     def training_step(self, batch: Batch, *_: object) -> None:
-        """One update of the stack, with the same batch and noise as without a graph."""
-        self.steps += 1
-        if self.steps <= WARM_UP_STEPS:
-            return self._warm_up(batch)
-        if self.steps == WARM_UP_STEPS + 1:
-            self._record(batch)
-        for place, part in zip(self.batch, batch, strict=True):
-            place.copy_(part)
-        self.stack.noise.move_on()
-        self.graph.replay()
-        for name, loss in zip(self.names, self.losses.clone(), strict=True):
-            self.stack.losses[name].append(loss)
-        return None
+        """One update of the stack, with the same batch and noise as if it were not recorded."""
+        stack = self.stack
+        if not self.names:
+            with stack.noise.noted() as self.requests:
+                stack.training_step(batch)
+            self.names = [name for name, _ in stack.losses]
+            return
+        losses = self.recorded([*batch, *map(stack.noise.view, self.requests)])
+        stack.losses += zip(self.names, losses.clone(), strict=True)
 
-    def _warm_up(self, batch: Batch) -> None:
-        self.stream.wait_stream(torch.cuda.current_stream())
-        with torch.cuda.stream(self.stream):
-            self.stack.training_step(batch)
-        self.stream.synchronize()
+    def _step(self, inputs: Sequence[Tensor]) -> Tensor:
+        """The step as a function from its batch and noise to its losses."""
+        stack, parts = self.stack, len(Batch._fields)
+        with stack.noise.replaced(inputs[parts:]):
+            stack.training_step(Batch(*inputs[:parts]))
+        return torch.stack([stack.losses.pop()[1] for _ in self.names][::-1])
 
-    def _record(self, batch: Batch) -> None:
-        self.batch = Batch(*(part.clone() for part in batch))
-        before = {name: len(own) for name, own in self.stack.losses.items()}
-        # Only this thread is barred from the card meanwhile: the caller's others may be using it.
-        graph = torch.cuda.graph(self.graph, stream=self.stream, capture_error_mode="thread_local")
-        with self.stack.noise.recording(), graph:
-            self.stack.training_step(self.batch)
-            recorded = [
-                (name, own.pop())
-                for name, own in self.stack.losses.items()
-                for _ in own[before.get(name, 0) :]
-            ]
-            self.names = [name for name, _ in recorded]
-            self.losses = torch.stack([loss for _, loss in recorded])
+    def teardown(self) -> None:
+        """Free what was recorded, without waiting for a collection."""
+        super().teardown()
+        del self.recorded, self.stack

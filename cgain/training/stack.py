@@ -1,6 +1,5 @@
 """What every LightningModule here shares: many replicas, each keeping its own best epoch."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
@@ -22,9 +21,14 @@ class Stack(LightningModule):
     `training_step` and `assess`. Every parameter and buffer has the replicas first."""
 
     stage: ClassVar[str]  # its name in TensorBoard
-    # Whether a GPU may replay its step as a graph: the step must then keep all its state in
-    # tensors, take its random numbers from `noise`, `record` a loss and read no value back.
     replayable: ClassVar[bool] = False
+
+    def __init_subclass__(cls, replayable: bool = False) -> None:
+        """`replayable=True`, which is not inherited, lets the step be recorded once and replayed.
+        It must then keep all its state in tensors that it updates in place, take its random
+        numbers from `noise`, `record` a loss and read no value back."""
+        super().__init_subclass__()
+        cls.replayable = replayable
 
     def __init__(self, replicas: Sequence[Replica]) -> None:
         super().__init__()
@@ -37,7 +41,7 @@ class Stack(LightningModule):
         self.best_scores: Scores = {}
         self.after_epoch: Callable[[int, Scores], None] = lambda epoch, scores: None
         self._best_state: dict[str, Tensor] = {}
-        self.losses: dict[str, list[Tensor]] = defaultdict(list)
+        self.losses: list[tuple[str, Tensor]] = []
 
     def assess(self) -> tuple[np.ndarray, Scores]:
         """Each replica's merit on its development rows (higher is better), and scores to log."""
@@ -58,7 +62,7 @@ class Stack(LightningModule):
 
     def record(self, name: str, loss: Tensor) -> Tensor:
         """Keep a loss, (replicas,), for the epoch's mean. It stays on the device until then."""
-        self.losses[name].append(loss.detach())
+        self.losses.append((name, loss.detach()))
         return loss
 
     def place_rows(self, device: torch.device) -> Epoch:
@@ -83,7 +87,8 @@ class Stack(LightningModule):
         self.train()
         self._keep_best(merit, scores)
         logged = {f"development/{name}": values for name, values in scores.items()}
-        for name, losses in self.losses.items():
+        for name in dict(self.losses):
+            losses = [loss for own, loss in self.losses if own == name]
             logged[f"{self.stage}_loss/{name}"] = torch.stack(losses).mean(0).cpu().numpy()
         self.losses.clear()
         self.after_epoch(self.current_epoch + 1, logged)

@@ -20,14 +20,3 @@ def test_z_is_uniform_and_drawn_anew_each_epoch():
     assert first.histc(5, 0, 1).tolist() == pytest.approx([2000] * 5, rel=0.08)
     noise.refresh()
     assert torch.isin(noise.uniform(100, 100), first).float().mean() < 0.01
-
-
-def test_a_recorded_step_reads_the_noise_that_a_plain_one_would():
-    plain, recorded = Noise([0, 1]), Noise([0, 1])
-    with recorded.recording():
-        recorded.uniform(3, 4), recorded.bernoulli(0.5, 2, 4)
-        for _ in range(3):
-            recorded.move_on()
-            recorded._views = 0  # as if a graph were replayed
-            assert torch.equal(recorded.uniform(3, 4), plain.uniform(3, 4))
-            assert torch.equal(recorded.bernoulli(0.5, 2, 4), plain.bernoulli(0.5, 2, 4))

@@ -1,4 +1,4 @@
-"""Training on a GPU, against the CPU's own steps. These tests need a card."""
+"""Replayed steps and a GPU's steps, against plain steps on the CPU."""
 
 import numpy as np
 import pytest
@@ -14,7 +14,8 @@ from cgain.training.forward import weights_of
 from cgain.training.loop import train
 from cgain.training.replica import Replica, Rows, Shape
 
-pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+KINDS = [ClassifierGAINModule, GAINModule, ClassifierModule, PlusModule]
 ROWS, FEATURES = 96, 6
 
 
@@ -39,7 +40,7 @@ def trained(kind, steps, accelerator, replayable=True):
     end = stack.on_train_epoch_end
 
     def at_end():
-        history.append({name: torch.stack(own).cpu() for name, own in stack.losses.items()})
+        history.append(torch.stack([loss for _, loss in stack.losses]).cpu())
         end()
 
     stack.on_train_epoch_end = at_end
@@ -49,15 +50,37 @@ def trained(kind, steps, accelerator, replayable=True):
     return history, weights_of(stack)
 
 
+@pytest.mark.parametrize("steps", [1, 3])
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_replayed_step_gives_exactly_the_plain_steps_losses_and_weights(kind, steps):
+    replayed, plain = (trained(kind, steps, "cpu", replayable) for replayable in (True, False))
+    torch.testing.assert_close(replayed, plain, rtol=0, atol=0)
+
+
+def test_a_subclass_is_not_replayed_unless_it_asks():
+    class Counting(ClassifierModule):
+        calls = 0
+
+        def training_step(self, batch):
+            self.calls += 1
+            super().training_step(batch)
+
+    plain = stack_of(ClassifierModule, 3)
+    train(stack := Counting(plain.replicas, plain.settings), Context("cpu"))
+    assert stack.calls == 3 * 4
+
+
+@needs_gpu
 @pytest.mark.parametrize("replayable", [True, False])
 @pytest.mark.parametrize("steps", [1, 3])
-@pytest.mark.parametrize("kind", [ClassifierGAINModule, GAINModule, ClassifierModule, PlusModule])
+@pytest.mark.parametrize("kind", KINDS)
 def test_every_loss_and_weight_is_the_cpus(kind, steps, replayable):
     losses, weights = trained(kind, steps, "gpu", replayable)
-    expected_losses, expected_weights = trained(kind, steps, "cpu")
+    expected_losses, expected_weights = trained(kind, steps, "cpu", False)
     torch.testing.assert_close(losses, expected_losses, rtol=1e-4, atol=1e-5)
     torch.testing.assert_close(weights, expected_weights, rtol=1e-3, atol=1e-4)
 
 
+@needs_gpu
 def test_a_gpu_repeats_itself_exactly():
     torch.testing.assert_close(*(trained(PlusModule, 3, "gpu") for _ in range(2)), rtol=0, atol=0)

@@ -25,9 +25,8 @@ class Guess(NamedTuple):
     logit: Tensor | None = None  # of ŷ
 
 
-class GAINModule(Stack):
+class GAINModule(Stack, replayable=True):
     stage = "imputer"
-    replayable = True
     further_evidence = 0
 
     def __init__(self, replicas: Sequence[Replica], settings: AdversarialSettings) -> None:
@@ -104,7 +103,7 @@ class GAINModule(Stack):
         return assess_imputations(self, lambda x, mask: self.generator(x, mask).completed)
 
 
-class ClassifierGAINModule(GAINModule):
+class ClassifierGAINModule(GAINModule, replayable=True):
     stage = "joint"
     further_evidence = 1  # ŷ
     settings: JointSettings

@@ -15,9 +15,8 @@ from cgain.training.replica import Replica
 from cgain.training.stack import Scores, Stack
 
 
-class ClassifierModule(Stack):
+class ClassifierModule(Stack, replayable=True):
     stage = "classifier"
-    replayable = True
 
     def __init__(self, replicas: Sequence[Replica], settings: ClassifierSettings) -> None:
         super().__init__(replicas)

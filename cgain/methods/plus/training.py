@@ -59,9 +59,8 @@ class OwnRows(DeviceRows):
         return super().on_device(self.own[np.arange(len(self.own))[:, None], positions])
 
 
-class PlusModule(Stack):
+class PlusModule(Stack, replayable=True):
     stage = "joint"
-    replayable = True
     replicas: Sequence[Member]
     precision: Tensor
     column: Tensor

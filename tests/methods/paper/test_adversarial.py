@@ -31,8 +31,8 @@ def run_stack(stack, device="cpu"):
     """One epoch, giving its batches and every random tensor in the order drawn."""
     stack.to(device)
     stack.trainer = SimpleNamespace(optimizers=stack.configure_optimizers())
-    draws, view = [], stack.noise._view
-    stack.noise._view = lambda *what: draws.append(view(*what)) or draws[-1]
+    draws, view = [], stack.noise.view
+    stack.noise.view = lambda *what: draws.append(view(*what)) or draws[-1]
     batches = list(stack.place_rows(torch.device(device)))
     for batch in batches:
         stack.training_step(batch)
@@ -125,7 +125,7 @@ def test_stack_takes_the_steps_of_algorithm_1(kind, options):
         losses = algorithm_1(*plain[index], own_batches, own_draws, settings, rate)
         assert next(own_draws, None) is None
         for name, expected in losses.items():
-            ours = [loss[index].item() for loss in stack.losses[name]]
+            ours = [loss[index].item() for own, loss in stack.losses if own == name]
             assert ours == pytest.approx(expected, rel=1e-5)
         for mine, stacked in zip(plain[index], networks, strict=True):
             if mine:
@@ -150,4 +150,4 @@ def test_a_step_stays_on_its_device(kind):
     """On `meta`, a stray CPU tensor or a read of any value raises."""
     stack = kind(replicas(), JointSettings(k=2, withheld=0.1))
     run_stack(stack, "meta")
-    assert {loss.device.type for kept in stack.losses.values() for loss in kept} == {"meta"}
+    assert {loss.device.type for _, loss in stack.losses} == {"meta"}

@@ -65,4 +65,4 @@ def test_the_discriminator_plays_only_if_asked():
 
 def test_a_step_stays_on_its_device():
     stack = run(stack_of(adversary=0.1, k=2), "meta")
-    assert {loss.device.type for kept in stack.losses.values() for loss in kept} == {"meta"}
+    assert {loss.device.type for _, loss in stack.losses} == {"meta"}
