@@ -2,18 +2,18 @@
 scores agree. The tables are simulated. Each fit is a new process, so it pays to start the card."""
 
 import argparse
-import importlib
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import numpy as np
+import torch
 from benchmark_breadth import simulate
 from sklearn.metrics import roc_auc_score
 
 import cgain
 
-SIZES = ["2000x30", "40000x40", "400000x40", "40000x500"]
+SIZES = ["2000x30", "40000x40", "400000x40", "20000x300"]
 ESTIMATORS = ["ClassifierGAINPlus", "ClassifierGAIN"]
 TEST_ROWS = 20_000
 
@@ -25,8 +25,6 @@ def fit(estimator: str, size: str, accelerator: str) -> tuple[float, float, np.n
         simulate(n, columns, seed).to_pandas() for seed, n in enumerate([rows, TEST_ROWS])
     )
     known, unseen = train.pop("died"), test.pop("died")
-    torch = importlib.import_module("torch")
-    importlib.import_module("pytorch_lightning")
     model = getattr(cgain, estimator)(accelerator=accelerator, random_state=0)
     started = time.perf_counter()
     model.fit(train, known)
@@ -45,6 +43,8 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", default=SIZES, help="as ROWSxCOLUMNS")
     parser.add_argument("--estimators", nargs="+", default=ESTIMATORS)
     arguments = parser.parse_args()
+    context = get_context("forkserver")
+    context.set_forkserver_preload(["__main__", "cgain.training.loop"])  # imports are not timed
     print(
         "| Estimator | Rows × columns | CPU | GPU | `auto` | AUROC, CPU / GPU | Mean gap in risk |"
     )
@@ -53,7 +53,7 @@ def main() -> None:
         for size in arguments.sizes:
             found = []
             for accelerator in ("cpu", "gpu", "auto"):
-                with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+                with ProcessPoolExecutor(1, context) as fresh:
                     found.append(fresh.submit(fit, estimator, size, accelerator).result())
             seconds, aurocs, risks, devices = zip(*found, strict=True)
             print(
