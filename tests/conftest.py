@@ -16,6 +16,14 @@ def private_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def fits_stay_in_this_process():
+    """It has torch loaded already. The second process has tests of its own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("cgain.experiment.second_process.cpu_count", lambda: 1)
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """The folder of public clinical data."""

@@ -19,7 +19,7 @@ from cgain.errors import (
     no_such,
 )
 from cgain.experiment import stopping
-from cgain.experiment.processes import collect_seldom
+from cgain.experiment.processes import collect_seldom, use_one_thread
 from cgain.tables.plan.questions import OpenQuestions
 
 COMMANDS = [module.name for module in iter_modules(commands.__path__)]
@@ -69,6 +69,7 @@ def exit_status(words: Sequence[str]) -> int:
 
 
 def _dispatch(words: list[str]) -> int:
+    use_one_thread()  # before even the arguments' help can load NumPy
     typed = argparse.Namespace(command=["cgain", *words])
     if words and words[0] in COMMANDS:
         command = import_module(f"cgain.cli.commands.{words[0]}")

@@ -6,7 +6,6 @@ import textwrap
 from cgain.cli.settings_options import add_settings_options
 from cgain.cli.sweeping import run_sweep
 from cgain.config import CONF
-from cgain.experiment.processes import use_one_thread
 
 
 def _choices(group: str) -> str:
@@ -41,7 +40,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    use_one_thread()
     from cgain.config.compose import compose_sweep
 
     request = compose_sweep(arguments.overrides, arguments.multirun, arguments.config_dir)

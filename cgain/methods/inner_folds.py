@@ -1,7 +1,7 @@
 """Training and development rows as one pool, of which each member of an ensemble holds out some."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -50,6 +50,10 @@ class InnerFolds:
     def held(self) -> Indices:
         """The rows that some member holds out."""
         return np.flatnonzero(self.holder >= 0)
+
+    def without_values(self) -> Self:
+        """Far less to send to another process."""
+        return replace(self, values=self.values[:, :0].copy())
 
     def weight_of(self, rows: Indices) -> Values | None:
         """These rows' weights, if they have any."""

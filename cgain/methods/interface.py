@@ -76,6 +76,8 @@ class Method(ABC):
     presets: ClassVar[Presets] = {}
     # MODULE:CLASS of its models, if they are a `SavableModel`. Text, so that the import is late.
     saved_as: ClassVar[str | None] = None
+    # A module that is slow to import. If `fit` uses `Context.together`, its first step's.
+    first_step_needs: ClassVar[str | None] = None
     gives_risk: ClassVar[bool] = True  # an imputer alone learns from no outcome, and gives none
     # Whether `fit` itself learns from the development rows too, and calibrates out of fold.
     cross_fits: ClassVar[bool] = False
@@ -91,4 +93,9 @@ class Method(ABC):
 
 def by_blocks(apply: Callable[[Values], NDArray[Any]], values: Values) -> NDArray[Any]:
     """`map_blocks`, with blocks that suit the table's width."""
-    return map_blocks(apply, values, max(BLOCK_CELLS // values.shape[1], 256))
+    return map_blocks(apply, values, block_rows(values.shape[1]))
+
+
+def block_rows(width: int) -> int:
+    """How many rows of this width to work on at a time."""
+    return max(BLOCK_CELLS // width, 256)

@@ -4,6 +4,7 @@ from dataclasses import asdict, replace
 from typing import Any, cast
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from cgain.data.cohort import Cohort
 from cgain.data.splitting.fold import Part
@@ -43,14 +44,18 @@ def fit_model(
     task = _split_rows(cohort, weight, seed)
     if method.gives_risk and not len(task.development.rows):
         raise InputError("There are too few patients: training needs at least two of one outcome.")
-    ((fit,),) = cross_fit(method, [task], [seed], context, inner_folds if method.gives_risk else 0)
+    profile = Profile.of(cohort)  # first, while any second process is still starting
+    folds = inner_folds if method.gives_risk else 0
+    # The products are small. More threads would change their rounding, and crawl on a busy machine.
+    with threadpool_limits(1, "blas"):
+        ((fit,),) = cross_fit(method, [task], [seed], context, folds)
     return SavedModel(
         method=method.name,
         settings=asdict(method),
         seed=seed,
         model=cast(SavableModel, fit.model),
         plan=cohort.plan,
-        profile=Profile.of(cohort),
+        profile=profile,
         outcome=Outcome(cohort.target, *_labels(cohort)) if method.gives_risk else None,
         inputs=tuple(column.name for column in cohort.schema),
     )

@@ -8,9 +8,9 @@ from torch import Tensor
 
 from cgain.metrics import auroc, macro_f1
 from cgain.training.batches import Batch
+from cgain.training.settings import HIDDEN_SHARE
 from cgain.training.stack import Scores, Stack
 
-HIDDEN_SHARE = 0.2
 TIE_BREAK = 1e-9  # below any step of AUROC
 
 

@@ -8,6 +8,8 @@ from cgain.training.replica import Shape
 
 STEP_BUDGET = 3000
 
+HIDDEN_SHARE = 0.2  # of the observed cells, when imputations are judged
+
 
 @dataclass
 class TrainingSettings:

@@ -7,7 +7,6 @@ from pathlib import Path
 from cgain.cli.settings_options import add_settings_options
 from cgain.cli.table_options import add_cohort_options, data_settings
 from cgain.config.keys import overrides_of
-from cgain.experiment.processes import use_one_thread
 from cgain.tables.wording import COMMAND, printable
 
 
@@ -27,7 +26,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    use_one_thread()
     from cgain.cli.advice import advice
     from cgain.cli.overview import overview
     from cgain.cli.sweeping import run_sweep

@@ -8,7 +8,6 @@ from cgain.cli.outputs import check_output_file
 from cgain.cli.repeatable import add_repeatable
 from cgain.cli.without_pandas import without_pandas
 from cgain.errors import InputError
-from cgain.experiment.processes import use_one_thread
 
 if TYPE_CHECKING:
     from cgain.explain.orders import Order
@@ -36,7 +35,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @without_pandas()
 def run(arguments: argparse.Namespace) -> int:
-    use_one_thread()
     from cgain.explain import folder, identity, words
     from cgain.explain.explanation import explain_rows
     from cgain.explain.pages.model import KICKER

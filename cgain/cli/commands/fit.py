@@ -10,10 +10,10 @@ from cgain.cli.settings_options import add_settings_options
 from cgain.cli.table_options import add_cohort_options, data_settings
 from cgain.config.keys import overrides_of
 from cgain.errors import InputError, require
-from cgain.experiment.processes import use_one_thread
 
 if TYPE_CHECKING:
     from cgain.methods.interface import Method
+    from cgain.training.context import Runner
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +35,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    use_one_thread()
+    from cgain.experiment.second_process import second_process
+    from cgain.methods.registry import DEFAULT, METHODS
+
+    # `model=NAME`, as a sweep spells it, is another way to say `--model NAME`.
+    for word in [word for word in arguments.overrides if word.startswith("model=")]:
+        arguments.model = word.removeprefix("model=")
+        arguments.overrides.remove(word)
+    # It starts before the settings are read, since its import is the longest part of a small fit.
+    with second_process(METHODS.get(arguments.model, METHODS[DEFAULT]).first_step_needs) as runner:
+        return _fit(arguments, runner)
+
+
+def _fit(arguments: argparse.Namespace, runner: "Runner") -> int:
     from cgain.cli.overview import overview
     from cgain.config.compose import compose_data
     from cgain.data.sources.table import names_an_outcome, read_table_cohort
@@ -52,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
     cohort = read_table_cohort(data, COMMAND, needs_outcome=method.gives_risk)
     print(overview(cohort), flush=True)
     with progress_bar(f"Training {method.label}") as progress:
-        context = Context(accelerator, progress=progress)
+        context = Context(accelerator, progress=progress, runner=runner)
         saved = fit_model(method, cohort, seed, context, inner_folds)
     save_model(saved, out)
     uses = {"predict": "risks.csv"} if method.gives_risk else {}
@@ -70,15 +82,11 @@ def _choose_method(arguments: argparse.Namespace, has_outcome: bool) -> tuple["M
     from cgain.methods.registry import DEFAULT
     from cgain.saved.fit import check_savable
 
-    # `model=NAME`, as a sweep spells it, is another way to say `--model NAME`.
-    chosen = [word for word in arguments.overrides if word.startswith("model=")]
-    name = chosen[-1].removeprefix("model=") if chosen else arguments.model
-    name = name or (DEFAULT if has_outcome else PlusImputerMethod.name)
-    overrides = [word for word in arguments.overrides if word not in chosen]
+    name = arguments.model or (DEFAULT if has_outcome else PlusImputerMethod.name)
     if name == PlusImputerMethod.name:
-        if own := overrides_of(overrides, "model."):
+        if own := overrides_of(arguments.overrides, "model."):
             raise InputError(f'"{own[0]}" has no effect on {name}, which has no settings.')
         return PlusImputerMethod(), "cpu", 0
-    job = compose_fit(name, overrides, arguments.config_dir)
+    job = compose_fit(name, arguments.overrides, arguments.config_dir)
     check_savable(job.method, name)
     return job.method, job.accelerator, job.split.inner_folds

@@ -7,7 +7,6 @@ from cgain.cli.applying import add_applying_options, open_model, open_patients
 from cgain.cli.draws import write_draws
 from cgain.cli.without_pandas import without_pandas
 from cgain.errors import InputError
-from cgain.experiment.processes import use_one_thread
 
 if TYPE_CHECKING:
     from cgain.saved.apply import Patients
@@ -35,7 +34,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @without_pandas()
 def run(arguments: argparse.Namespace) -> int:
-    use_one_thread()
     import numpy as np
 
     from cgain.tables.wording import counted, printable

@@ -4,7 +4,6 @@ import argparse
 
 from cgain.cli.applying import add_applying_options, for_event, open_model, open_patients
 from cgain.cli.without_pandas import without_pandas
-from cgain.experiment.processes import use_one_thread
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +21,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @without_pandas()
 def run(arguments: argparse.Namespace) -> int:
-    use_one_thread()
     from cgain.tables.wording import counted, printable
     from cgain.tables.write import Block, write_table
 

@@ -4,7 +4,6 @@ import argparse
 
 from cgain.cli.labelled import add_labelled_options, open_sample
 from cgain.cli.outputs import check_model_output
-from cgain.experiment.processes import use_one_thread
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +12,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    use_one_thread()
     from cgain.report.rendering.terminal import print_table
     from cgain.saved.model_file import save_model
     from cgain.tables.wording import printable

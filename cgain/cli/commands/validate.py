@@ -6,7 +6,6 @@ import textwrap
 
 from cgain.cli.labelled import add_labelled_options, open_sample
 from cgain.cli.repeatable import add_repeatable
-from cgain.experiment.processes import use_one_thread
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +17,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    use_one_thread()
     from cgain.report.rendering.ownership import check_folder
     from cgain.tables.wording import printable
     from cgain.validation.assessment import check_thresholds

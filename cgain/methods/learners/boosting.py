@@ -1,7 +1,9 @@
 """Growing boosted trees with scikit-learn, one set for each inner fold."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,8 @@ BINNED_ROWS = 200_000  # scikit-learn finds its bins in a sample of this size
 FEWEST_BINNED = 20
 THREADED_CELLS = 1_000_000  # on fewer, threads spend longer waiting than working
 PATIENCE = 1.5  # in trees times the learning rate
+
+Grown = tuple[list[Tree], Values]  # the base rate and the trees, and the held-out loss after each
 
 
 @dataclass
@@ -43,11 +47,16 @@ class Boosting:
 
     def grow(self, features: Features, folds: InnerFolds, seed: int) -> tuple[Forest, Values]:
         """The members' mean, and each held-out row's logit by the member that holds it out."""
-        import sklearn.ensemble  # noqa: F401  it loads the OpenMP library that is limited here
-        from threadpoolctl import threadpool_limits
+        return self.join([step() for step in self.steps(features, folds, seed)], features, folds)
 
-        with threadpool_limits(None if features.size > THREADED_CELLS else 1, "openmp"):
-            members = [self._grow_one(features, folds, *rows, seed) for rows in folds]
+    def steps(self, features: Features, folds: InnerFolds, seed: int) -> list[Callable[[], Grown]]:
+        """The growing of each member, to be done in any order."""
+        folds = folds.without_values()
+        return [partial(self._grow_one, features, folds, *rows, seed) for rows in folds]
+
+    @staticmethod
+    def join(members: list[Grown], features: Features, folds: InnerFolds) -> tuple[Forest, Values]:
+        """As `grow`, from the results of the `steps`."""
         # One count serves all: a member's own best would flatter it on its held-out rows.
         longest = max(len(losses) for _, losses in members)
         pooled = sum(np.pad(losses, (0, longest - len(losses)), "edge") for _, losses in members)
@@ -59,8 +68,7 @@ class Boosting:
 
     def _grow_one(
         self, features: Features, folds: InnerFolds, own: Indices, held: Indices, seed: int
-    ) -> tuple[list[Tree], Values]:
-        """Trees, of which the first is the base rate, and the held-out loss after each."""
+    ) -> Grown:
         from sklearn.ensemble import HistGradientBoostingClassifier
 
         x, y, weight = features[own], folds.outcome[own], folds.weight_of(own)
@@ -81,14 +89,15 @@ class Boosting:
             random_state=int(np.random.default_rng([seed, *held[:1]]).integers(2**31)),
         )
         judges = held if len(held) else own
-        model.fit(
-            x[:, usable],
-            y,
-            weight,
-            X_val=features[judges][:, usable],
-            y_val=folds.outcome[judges],
-            sample_weight_val=folds.weight_of(judges),
-        )
+        with _openmp().limit(limits=None if features.size > THREADED_CELLS else 1):
+            model.fit(
+                x[:, usable],
+                y,
+                weight,
+                X_val=features[judges][:, usable],
+                y_val=folds.outcome[judges],
+                sample_weight_val=folds.weight_of(judges),
+            )
         total = weighted(np.ones(len(held)), folds.weight_of(held)).sum()
         return trees_of(model, usable), -model.validation_score_ * total
 
@@ -98,6 +107,14 @@ class Boosting:
         unusual = np.minimum(observed, len(x) - least)
         binned = observed * BINNED_ROWS / len(x) >= FEWEST_BINNED
         return np.flatnonzero((unusual >= self.rows_per_leaf) & binned)
+
+
+@cache
+def _openmp() -> Any:
+    """Ask for it only once scikit-learn has loaded it. The search is slow."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="openmp")
 
 
 def trees_of(model: Any, features: Indices) -> list[Tree]:

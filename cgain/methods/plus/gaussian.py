@@ -1,8 +1,8 @@
 """Fitting the generator's first layer, which takes the features for jointly normal."""
 
+from collections.abc import Callable
+
 import numpy as np
-import torch
-from torch import Tensor
 
 from cgain.data.encoding import Features
 from cgain.methods.plus.forward import conditional_mean
@@ -16,29 +16,33 @@ FEWEST_ROWS = 2000
 LEAST_RIDGE = 0.01
 
 
-def fit_precision(features: Features, patients: Indices, rng: np.random.Generator) -> Tensor:
-    """The inverse covariance of centred features with gaps, by stochastic EM.
+def fit_precision(
+    features: Features,
+    patients: Indices,
+    rng: np.random.Generator,
+    centred: Callable[[Features], Features],
+) -> Features:
+    """The inverse covariance of the `centred` features with gaps, by stochastic EM.
 
     The ridge grows with the features for each row, which keeps wide tables and columns with few
     values from being overfitted.
     """
-    features = features[:, :MOST_LINKED]
-    width = features.shape[1]
+    width = min(features.shape[1], MOST_LINKED)
     rows = rng.permutation(len(features))[: max(MOST_CELLS // width, FEWEST_ROWS)]
-    known = (~np.isnan(features[rows])).sum(0)
-    ridge = torch.tensor(LEAST_RIDGE + width / np.maximum(known, 1)).diag()
-    x = torch.from_numpy(features[np.resize(rows, max(len(rows), FEWEST_ROWS))].T.copy())[None]
-    x, mask = x.nan_to_num(0), (x == x).float()
-    variance = (x * x).sum(2)[0] / mask.sum(2)[0].clamp(min=1)
-    covariance = variance.double().diag()
-    apart = patients_apart(features[rows].T, ~np.isnan(features[rows].T), patients[rows])
-    common = torch.from_numpy(apart >= FEWEST_PATIENTS)
-    linked = torch.outer(common, common).fill_diagonal_(True)
+    sample = centred(features[rows])[:, :width].T
+    known = ~np.isnan(sample)
+    ridge = np.diag(LEAST_RIDGE + width / np.maximum(known.sum(1), 1))
+    x = sample.take(range(max(len(rows), FEWEST_ROWS)), 1, mode="wrap")[None]
+    x, mask = np.nan_to_num(x), (x == x).astype(np.float32)
+    variance = (x * x).sum(2)[0] / mask.sum(2)[0].clip(min=1)
+    covariance = np.diag(variance)
+    common = patients_apart(sample, known, patients[rows]) >= FEWEST_PATIENTS
+    linked = np.outer(common, common) | np.eye(width, dtype=bool)
     for _ in range(ROUNDS):
-        root = torch.linalg.cholesky(covariance + ridge)
-        draw = root.float() @ torch.from_numpy(rng.standard_normal(x.shape, np.float32))
-        precision = torch.cholesky_inverse(root).float()
+        root = np.linalg.cholesky(covariance + ridge).astype(np.float32)
+        draw = root @ rng.standard_normal(x.shape, np.float32)
+        precision = np.linalg.inv(covariance + ridge).astype(np.float32)
         filled = (draw + conditional_mean(precision, x - draw * mask, mask))[0]
-        filled *= (variance / (filled * filled).mean(1).clamp(min=1e-12)).sqrt()[:, None]
-        covariance = (filled @ filled.T).double() * linked / filled.shape[1]
-    return torch.linalg.inv(covariance + ridge).float().contiguous()
+        filled *= np.sqrt(variance / (filled * filled).mean(1).clip(min=1e-12))[:, None]
+        covariance = filled @ filled.T * linked / filled.shape[1]
+    return np.linalg.inv(covariance + ridge).astype(np.float32)

@@ -3,13 +3,13 @@
 import numpy as np
 import torch
 
+from cgain.data.encoding import Features
 from cgain.errors import TrainingError
 from cgain.methods.inner_folds import InnerFolds
 from cgain.methods.plus.ensemble import Ensemble
-from cgain.methods.plus.preparation import Preparation, Prepared
+from cgain.methods.plus.preparation import Preparation
 from cgain.methods.plus.settings import PlusSettings
 from cgain.methods.plus.training import Member, PlusModule
-from cgain.schema import Values
 from cgain.training.context import Context
 from cgain.training.forward import weights_of
 from cgain.training.loop import train
@@ -19,17 +19,16 @@ MOST_JUDGED = 4096  # of each member's held-out rows, after each epoch
 
 
 def fit_networks(
-    prepared: Prepared,
+    scores: Features,
     prepare: Preparation,
     folds: InnerFolds,
     fold: int,
     seed: int,
     settings: PlusSettings,
     context: Context,
-) -> tuple[Ensemble, Values, dict[str, float]]:
-    """The ensemble, each held-out row's logit by the member that holds it, and what was chosen."""
+) -> tuple[Ensemble, dict[str, float]]:
+    """The ensemble, and what was chosen. `scores` are the encoder's features', with their gaps."""
     encoder, rates = prepare.encoder, settings.learning_rates
-    scores = np.where(prepared.known, prepared.inputs.scores, np.nan)[:, -encoder.width :]
     rows = Rows(scores, folds.outcome, folds.weight)
     shape = settings.shape(len(rows), encoder.width, encoder.numeric)
 
@@ -48,8 +47,5 @@ def fit_networks(
         raise TrainingError(f"training diverged at the learning rates {rates}. Try lower ones.")
     edges = list(stack.members.layout.edges)
     networks = Ensemble(weights_of(stack.averaged), edges, encoder.numeric, settings.mask_input)
-    logits = np.zeros(len(rows))
-    for index, (_, held) in enumerate(folds):
-        logits[held] = networks.member(index).logit(prepared.take(held))
     chosen = {"learning_rate": stack.replicas[0].learning_rate, "epoch": float(stack.best_epoch[0])}
-    return networks, logits, chosen
+    return networks, chosen

@@ -25,6 +25,7 @@ class ClassifierGAINPlusMethod(PlusSettings, Method):
     version = 6
     role = "proposed"
     saved_as = "cgain.methods.plus.model:PlusModel"
+    first_step_needs = "cgain.methods.plus.members"
 
     effort = 4
 

@@ -66,6 +66,11 @@ class Preparation:
         )
         return Prepared(inputs, ~np.isnan(np.hstack([contrasts, features])), unknown - real)
 
+    def lost(self, values: Values) -> Values:
+        """`Prepared.lost` alone."""
+        unknown = np.isnan(values)[:, np.unique(self.encoder.column)]
+        return unknown - self.gap_rates.real(unknown)
+
     def arrays(self) -> Arrays:
         """What `restore` needs."""
         parts = {name: vars(part) for name, part in vars(self).items() if name != "precision"}

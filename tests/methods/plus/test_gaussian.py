@@ -31,7 +31,7 @@ def test_the_covariance_is_recovered_through_gaps():
     x = rng.multivariate_normal(np.zeros(6), covariance, 20_000).astype(np.float32)
     x[rng.random(x.shape) < 0.4] = np.nan
     np.testing.assert_allclose(
-        np.linalg.inv(fit_precision(x, np.arange(len(x)), rng)), covariance, atol=0.1
+        np.linalg.inv(fit_precision(x, np.arange(len(x)), rng, np.copy)), covariance, atol=0.1
     )
 
 
@@ -39,6 +39,6 @@ def test_a_flag_of_one_patient_does_not_reveal_that_patient():
     rng = np.random.default_rng(0)
     x, patients = rng.normal(size=(600, 5)).astype(np.float32), np.arange(600) // 12
     x[:, 3], x[:, 4] = patients == 0, patients < 10
-    precision = fit_precision(x - x.mean(0), patients, rng).numpy()
+    precision = fit_precision(x, patients, rng, lambda rows: rows - x.mean(0))
     assert np.count_nonzero(precision[3]) == 1
     assert np.count_nonzero(precision[4]) == 4
