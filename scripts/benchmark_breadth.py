@@ -23,9 +23,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 CHUNK = 20_000
-IN_PYTHON = (
-    "import cgain, pandas; cgain.load('model').{}(pandas.read_csv('table.csv').iloc[:, :-1])"
-)
+NEW = "new.csv"  # of patients that the model has not seen
 
 
 class Size(NamedTuple):
@@ -37,13 +35,13 @@ class Size(NamedTuple):
         return f"{self.rows:,} × {self.columns:,}"
 
     def shrunk(self, factor: int) -> "Size":
-        least = Size(200, 10)
-        return Size(*(max(own // factor, low) for own, low in zip(self, least, strict=True)))
+        rows, columns, categories = (own // factor for own in self)
+        return Size(max(rows, 200), max(columns, 10), max(categories, 4))
 
 
 class Job(NamedTuple):
     label: str
-    words: list[str]  # for Python, in a folder that holds table.csv
+    words: list[str]  # for Python, in a folder that holds the tables
     needs: str | None = None  # the job whose output it reads
 
 
@@ -56,11 +54,7 @@ def command(label: str, line: str, needs: str | None = None) -> Job:
     return Job(label, ["-m", "cgain", *line.split()], needs)
 
 
-def applying(label: str, name: str, options: str) -> Job:
-    return command(label, f"{name} model table.csv {options}", "fit")
-
-
-LABELLED = "table.csv --target died"
+LABELLED, APPLIED = "table.csv --target died", "model table.csv"
 JOBS = {
     "inspect": command("`inspect`", f"inspect {LABELLED}"),
     "fit": command("`fit`", f"fit {LABELLED} --out model"),
@@ -69,22 +63,18 @@ JOBS = {
         for name in ("boosting", "logistic")
     },
     "imputer": command("`fit` with no target", "fit table.csv --drop died --out imputer"),
-    "predict": applying("`predict`", "predict", "--out risks.csv"),
-    "parquet": applying("`predict` to Parquet", "predict", "--out risks.parquet"),
-    "xlsx": applying("`predict` to xlsx", "predict", "--out risks.xlsx"),
-    "impute": applying("`impute`", "impute", "--out filled.csv"),
-    "draws": applying("`impute --draws 5`", "impute", "--draws 5 --out draws.csv"),
-    "explain": applying("`explain`", "explain", "--out explained"),
-    "validate": applying("`validate`", "validate", "--score x1 --by x5 --out validated"),
-    "recalibrate": applying("`recalibrate`", "recalibrate", "--out recalibrated"),
-    **{
-        f"model.{name}": Job(f"`model.{name}`", ["-c", IN_PYTHON.format(name)], "fit")
-        for name in ("sample", "explain", "predict_interval", "rank_tests")
-    },
+    "filling": command("`impute` by that model", "impute imputer table.csv --out o.csv", "imputer"),
+    "predict": command("`predict`", f"predict {APPLIED} --out o.csv", "fit"),
+    "parquet": command("`predict` to Parquet", f"predict {APPLIED} --out o.parquet", "fit"),
+    "xlsx": command("`predict` to xlsx", f"predict {APPLIED} --out o.xlsx", "fit"),
+    "impute": command("`impute`", f"impute {APPLIED} --out o.csv", "fit"),
+    "draws": command("`impute --draws 5`", f"impute {APPLIED} --draws 5 --out o.csv", "fit"),
+    "validate": command("`validate`", f"validate model {NEW} --score x1 --by x5 --out v", "fit"),
+    "recalibrate": command("`recalibrate`", f"recalibrate model {NEW} --out recalibrated", "fit"),
+    "explain": command("`explain`", f"explain {APPLIED} --out explained", "fit"),
     "compare": command("`compare`", f"compare {LABELLED} --out results"),
     "report": command("`report`", "report results", "compare"),
 }
-EXPLAINING = ["explain", "model.explain", "model.predict_interval", "model.rank_tests"]
 # Each corner's two sizes and its jobs, with the slowest corners last.
 CORNERS = {
     "reading": (Size(200, 999), Size(200, 9990), ["inspect"]),
@@ -93,9 +83,9 @@ CORNERS = {
     "usual": (
         Size(4000, 20),
         Size(40_000, 20),
-        [name for name in JOBS if name not in (*EXPLAINING, "compare", "report")],
+        [name for name in JOBS if name not in ("explain", "compare", "report")],
     ),
-    "explaining": (Size(400, 20), Size(4000, 20), EXPLAINING),
+    "explaining": (Size(400, 20), Size(4000, 20), ["explain"]),
     "long": (Size(40_000, 10), Size(400_000, 10), ["compare", "report"]),
     "large": (Size(40_000, 500), Size(400_000, 500), ["fit", "predict"]),
 }
@@ -121,16 +111,11 @@ def simulate(rows: int, columns: int, seed: int, categories: int = 4) -> pa.Tabl
     return pa.table(table | {"died": outcome.astype(int)})
 
 
-@cache
-def folder_with_table(scratch: Path, size: Size) -> Path:
-    folder = scratch / "x".join(map(str, size))
-    folder.mkdir()
+def write_table(path: Path, size: Size, seed: int) -> None:
     rows, columns, categories = size
-    schema = simulate(1, columns, 0).schema
-    with pyarrow.csv.CSVWriter(folder / "table.csv", schema) as writer:
+    with pyarrow.csv.CSVWriter(path, simulate(1, columns, 0).schema) as writer:
         for start in range(0, rows, CHUNK):
-            writer.write(simulate(min(CHUNK, rows - start), columns, start, categories))
-    return folder
+            writer.write(simulate(min(CHUNK, rows - start), columns, start + seed, categories))
 
 
 def measure(words: list[str], folder: Path) -> Measure:
@@ -151,17 +136,21 @@ def measure(words: list[str], folder: Path) -> Measure:
 
 
 @cache
-def run(name: str, folder: Path) -> Measure:
-    job = JOBS[name]
+def run(name: str, size: Size, scratch: Path) -> Measure:
+    job, folder = JOBS[name], scratch / "x".join(map(str, size))
     if job.needs:
-        run(job.needs, folder)
+        run(job.needs, size, scratch)
+    folder.mkdir(exist_ok=True)
+    for seed, table in enumerate(("table.csv", NEW)):
+        if table in job.words and not (folder / table).exists():
+            write_table(folder / table, size, seed)
     return measure(job.words, folder)
 
 
 def cells_of(row: str, scratch: Path, shrink: int) -> list[str]:
     corner, name = row.split("/")
     sizes = [size.shrunk(shrink) for size in CORNERS[corner][:2]]
-    small, large = (run(name, folder_with_table(scratch, size)) for size in sizes)
+    small, large = (run(name, size, scratch) for size in sizes)
     categories = f", {sizes[0].categories} categories" if corner == "categories" else ""
     return [
         JOBS[name].label + categories,

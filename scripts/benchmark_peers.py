@@ -1,7 +1,8 @@
 """The analyst's jobs as whole commands, beside a pandas and CatBoost script, in one run.
 
 The tables are simulated, and hold only numbers, on which CatBoost is fastest. The two take turns,
-and each one's median counts. Keep the machine otherwise idle.
+and each one's median counts. The peer of `compare` is five folds of CatBoost alone.
+Keep the machine otherwise idle.
 """
 
 import argparse
@@ -28,6 +29,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=RACES, default=RACES)
     only = parser.parse_args().only
+    print("| Job | Table | cgain, seconds | Peer, seconds | Share of the peer's speed |")
+    print("|---|---|---|---|---|", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for name, (job, rows, columns, repeats) in RACES.items():
@@ -41,8 +44,8 @@ def main() -> None:
                 shutil.rmtree(folder / "results", ignore_errors=True)
                 pairs.append([measure(words, folder).seconds for words in both])
             ours, peer = map(median, zip(*pairs, strict=True))
-            times = f"cgain {ours:.2f} s, peer {peer:.2f} s"
-            print(f"{job}, {rows:,} × {columns}: {times}, {peer / ours:.2f}×", flush=True)
+            times = f"{ours:.2f} | {peer:.2f} | {peer / ours:.2f}×"
+            print(f"| `{job}` | {rows:,} × {columns} | {times} |", flush=True)
 
 
 if __name__ == "__main__":
