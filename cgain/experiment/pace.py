@@ -46,9 +46,9 @@ class Pace:
         self._workers = max(self._workers, sum(share < 1 for share in shares.values()))
 
     def seconds_left(self, now: float) -> float | None:
-        """None until some job has shown its pace."""
+        """None until the job of most effort has shown its pace, which a quicker one would belie."""
         timed = {key: whole for key, own in self._begun.items() if (whole := own.seconds)}
-        if not timed:
+        if max(map(self.efforts.__getitem__, timed), default=0) < max(self.efforts.values()):
             return None
         per_effort = sum(timed.values()) / sum(self.efforts[key] for key in timed)
         left = []

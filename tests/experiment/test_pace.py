@@ -40,6 +40,12 @@ def test_a_job_slower_than_its_effort_is_timed_by_itself():
     assert [found[5], found[100]] == pytest.approx([195, 100])
 
 
+def test_a_quick_job_does_not_set_the_pace_of_a_long_one_that_has_yet_to_move():
+    found = estimates({"long": 2, "quick": 1}, {"long": (0, 20, 220), "quick": (0, 0, 10)})
+    assert found[15] is None
+    assert found[30] == pytest.approx(190)
+
+
 def test_a_log_gets_the_time_left_before_any_job_ends(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(progress, "INTERVAL", 0.01)
     monkeypatch.setattr(Pace, "seconds_left", lambda *_: 3725.0)
