@@ -15,6 +15,7 @@ FEWEST_SLIPS = 5
 # Other units: the median is this many times as large or small, with this share out of range.
 OTHER_UNITS = ((1.5, 0.7), (2.0, 0.5), (5.0, 0.15))
 DRIFT = (1.3, 0.25)  # the same, for a caution
+LEAST_OUTSIDE = min(share for _, share in (*OTHER_UNITS, DRIFT))
 RARE_TEST = 0.05  # of the training rows
 MANY = 0.2  # of a column's cells, when they are slips or unknown categories
 
@@ -46,14 +47,19 @@ def has_drifted(cells: Values, spread: Spread) -> bool:
 
 
 def displacement(cells: Values, spread: Spread) -> tuple[float, float]:
-    """The median's ratio to training's, and the share of cells beyond the range on that side."""
+    """The median's ratio to training's, and the share of cells beyond the range on that side.
+
+    With too few beyond it for any rule, it is (1, 0), which spares finding the median.
+    """
     sizes = np.abs(cells)
-    sizes = sizes.compress(sizes > 0)
-    if len(sizes) < FEWEST_CELLS:
+    count = np.count_nonzero(held := sizes > 0)
+    above = np.count_nonzero(sizes > spread.largest)
+    below = np.count_nonzero(held & (sizes < spread.small))
+    if max(above, below) < FEWEST_CELLS or max(above, below) / count < LEAST_OUTSIDE:
         return 1, 0
-    factor = float(np.median(sizes, overwrite_input=True)) / spread.median
-    outside = int((sizes > spread.largest if factor > 1 else sizes < spread.small).sum())
-    return factor, outside / len(sizes) if outside >= FEWEST_CELLS else 0
+    factor = float(np.median(sizes[held])) / spread.median
+    outside = above if factor > 1 else below
+    return factor, outside / count if outside >= FEWEST_CELLS else 0
 
 
 def other_spellings(

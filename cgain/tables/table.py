@@ -69,7 +69,8 @@ def as_text(data: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
         data = pc.if_else(pc.is_nan(data), None, data)
         if (pc.max(pc.abs(data)).as_py() or 0) >= 1e10:  # Arrow would give an identifier as 1e+10
             return pc.fill_null(_long_numbers(data), "")
-    return data.cast(pa.large_string()).fill_null("")
+    text = data.cast(pa.large_string())
+    return text.fill_null("") if text.null_count else text  # a wide table pays for each call
 
 
 def _long_numbers(data: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
