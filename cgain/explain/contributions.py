@@ -12,6 +12,7 @@ from cgain.explain.shapley import Games, shapley_values
 from cgain.explain.trials import blocks_of, encoders, real_gaps, risk_given, unknown_patient
 from cgain.saved.model import SavedModel
 from cgain.schema import Flags, Indices, Values
+from cgain.threads import in_threads
 
 COALITIONS = 256  # for a row, roughly
 
@@ -24,10 +25,13 @@ def baseline(saved: SavedModel) -> float:
 def contributions(saved: SavedModel, values: Values) -> Values:
     """(rows, columns). `baseline` and a row's sum make its risk."""
     found, used = np.zeros(values.shape), used_columns(saved)
-    for block in blocks_of(len(values), COALITIONS * values.shape[1]):
+
+    def answer(block: slice) -> None:
         rows = values[block]
         idle = np.isnan(rows) & (real_gaps(saved, rows) == real_gaps(saved, unknown_patient(saved)))
         found[block, used] = shapley_values(games_of(saved, rows), idle[:, used])
+
+    in_threads(answer, blocks_of(len(values), COALITIONS * values.shape[1]))
     return found
 
 

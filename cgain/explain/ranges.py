@@ -11,6 +11,7 @@ from cgain.saved.apply import Patients
 from cgain.saved.draws import generator_of
 from cgain.saved.model import SavedModel
 from cgain.schema import Flags, Values
+from cgain.threads import in_threads
 
 DRAWS, MOST_DRAWS = 200, 2000
 FEWEST_OUTSIDE = 10  # draws beyond a range's ends
@@ -38,7 +39,8 @@ def ranges(saved: SavedModel, values: Values, gaps: Flags, level: float) -> Valu
     draws = min(max(DRAWS, ceil(FEWEST_OUTSIDE / (1 - level))), MOST_DRAWS)
     found, pending = np.tile(saved.risk(values)[:, None], 2), np.flatnonzero(gaps.any(1))
     chance = np.random.default_rng(0).random((draws, 1, width))
-    for block in blocks_of(len(pending), draws * width):
+
+    def answer(block: slice) -> None:
         rows = pending[block]
         drawn = np.where(gaps[rows], generator.sample(values[rows], draws), values[rows])
         risks = np.stack([saved.risk(drawn.reshape(-1, width)).reshape(draws, -1)] * 2)
@@ -48,4 +50,6 @@ def ranges(saved: SavedModel, values: Values, gaps: Flags, level: float) -> Valu
         low, high = np.quantile(risks, [(1 - level) / 2, (1 + level) / 2], axis=1, method="hazen")
         found[rows, 0] = np.minimum(found[rows, 0], low.min(0))
         found[rows, 1] = np.maximum(found[rows, 1], high.max(0))
+
+    in_threads(answer, blocks_of(len(pending), draws * width))
     return found

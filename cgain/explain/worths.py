@@ -13,6 +13,7 @@ from cgain.explain.trials import blocks_of, real_gaps, risk_given
 from cgain.saved.draws import generator_of
 from cgain.saved.model import SavedModel
 from cgain.schema import Flags, Indices, Values
+from cgain.threads import in_threads
 
 DRAWS = 200
 # A number is tried at the middle of each run of its ordered draws. Tails matter most.
@@ -29,7 +30,8 @@ def worths(saved: SavedModel, values: Values, gaps: Flags, orders: Sequence[Orde
     found = np.full((len(values), len(orders)), np.nan)
     closes = np.array([covered([order], width) for order in orders]).reshape(-1, width)
     pending = np.flatnonzero((gaps & closes.any(0)).any(1))
-    for block in blocks_of(len(pending), DRAWS * width):
+
+    def answer(block: slice) -> None:
         rows = pending[block]
         cells, lacking, real = values[rows], gaps[rows], real_gaps(saved, values[rows])
         drawn = np.where(lacking, generator.sample(cells, DRAWS), cells)
@@ -45,6 +47,8 @@ def worths(saved: SavedModel, values: Values, gaps: Flags, orders: Sequence[Orde
         _, first, pair = np.unique(row * len(orders) + test, return_index=True, return_inverse=True)
         spreads = _spreads(pair, chance, risks, later, whole.var(1)[row[first]])
         found[rows[row[first]], test[first]] = spreads
+
+    in_threads(answer, blocks_of(len(pending), DRAWS * width))
     return found
 
 

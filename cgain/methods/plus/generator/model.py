@@ -15,6 +15,7 @@ from cgain.methods.plus.generator.noise import IndependentNoise, Noise, SharedNo
 from cgain.methods.plus.generator.normal import Floats, quantile
 from cgain.schema import Indices, Schema, Values
 from cgain.sealed import Arrays, join_parts, part_of
+from cgain.threads import in_threads
 
 BLOCK_CELLS = 4_000_000
 ATTEMPTS = (range(1), range(1, 4), range(4, 16), range(16, 64))  # at a draw, by rounds
@@ -57,7 +58,7 @@ class Generator:
         """
         completed = np.tile(values, (draws, 1, 1))
         drawn = self.sample_gaps(values, draws, seed, outcome, independent, members)
-        completed.reshape(draws, -1)[:, np.isnan(values).ravel()] = drawn
+        completed[:, np.isnan(values)] = drawn
         return completed
 
     def sample_gaps(
@@ -84,10 +85,13 @@ class Generator:
         pending = counts.argsort(kind="stable")[(counts == 0).sum() :]  # like rows take like steps
         size = BLOCK_CELLS // (fewer._size + 8 * draws * len(self.margins.latents)) + 1
         drawn = np.empty((draws, counts.sum()))
-        for block in blocks(len(pending), size):
+
+        def draw(block: slice) -> None:
             rows = pending[block]
             completed = fewer._complete(values[rows], outcome[rows], rows, draws, noise)
             drawn[:, places[rows][gaps[rows]]] = completed[:, gaps[rows]]
+
+        in_threads(draw, blocks(len(pending), size))
         return drawn
 
     def _complete(

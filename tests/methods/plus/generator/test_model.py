@@ -219,3 +219,11 @@ def test_odd_tables_give_valid_draws(case):
     assert not (((drawn < low) | (drawn > high)) & np.isnan(new)).any()
     if case == "900 levels":
         assert np.isin(drawn[:, 0, 1], values[:, 1]).all()
+
+
+def test_draws_depend_on_neither_the_layout_nor_the_blocks(generator, monkeypatch):
+    values = hide(patients(60, 1), 0.3)
+    expected = generator.sample(values, 1)
+    assert not np.isnan(expected).any()
+    monkeypatch.setattr("cgain.methods.plus.generator.model.BLOCK_CELLS", 5000)
+    np.testing.assert_array_equal(generator.sample(np.asfortranarray(values), 1), expected)
