@@ -6,7 +6,7 @@ import torch
 from pytorch_lightning.strategies import SingleDeviceStrategy
 from torch import Tensor
 
-from cgain.training.batches import Batch
+from cgain.training.batches import Batch, Epoch
 from cgain.training.cuda_graph import CudaGraph
 from cgain.training.noise import Request
 from cgain.training.stack import Stack
@@ -25,8 +25,16 @@ class Replay(SingleDeviceStrategy):
         self.requests: list[Request] = []
         self.names: list[str] = []
 
-    def training_step(self, batch: Batch, *_: object) -> None:
-        """One update of the stack, with the same batch and noise as if it were not recorded."""
+    def process_dataloader(self, dataloader: object) -> list[object]:
+        """Lightning sees an epoch as one batch: its hooks take as long as a small step does."""
+        return [dataloader]
+
+    def training_step(self, epoch: Epoch, *_: object) -> None:
+        """An epoch's updates, with the same batches and noise as if they were not recorded."""
+        for batch in epoch:
+            self._update(batch)
+
+    def _update(self, batch: Batch) -> None:
         stack = self.stack
         if not self.names:
             with stack.noise.noted() as self.requests:

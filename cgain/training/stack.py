@@ -26,7 +26,7 @@ class Stack(LightningModule):
     def __init_subclass__(cls, replayable: bool = False) -> None:
         """`replayable=True`, which is not inherited, lets the step be recorded once and replayed.
         It must then keep all its state in tensors that it updates in place, take its random
-        numbers from `noise`, `record` a loss and read no value back."""
+        numbers from `noise`, `record` a loss, read no value back and need no hook on each batch."""
         super().__init_subclass__()
         cls.replayable = replayable
 
