@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from cgain.training.tape import Step
+from cgain.training.tape import Recordable
 
 
 class CudaGraph:
@@ -15,13 +15,14 @@ class CudaGraph:
     Later inputs must have the first ones' shapes. A result lasts until the next call.
     """
 
-    def __init__(self, step: Step) -> None:
+    def __init__(self, step: Recordable) -> None:
         self.step = step
         self.stream, self.graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
         self.places: list[Tensor] = []
         self.result: Tensor | None = None
 
     def __call__(self, inputs: Sequence[Tensor]) -> Tensor:
+        """The step's result for these inputs."""
         if not self.places:
             return self._warm_up(inputs)
         if self.result is None:

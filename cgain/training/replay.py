@@ -10,7 +10,7 @@ from cgain.training.batches import Batch, Epoch
 from cgain.training.cuda_graph import CudaGraph
 from cgain.training.noise import Request
 from cgain.training.stack import Stack
-from cgain.training.tape import Step, Tape
+from cgain.training.tape import Recordable, Tape
 
 
 class Replay(SingleDeviceStrategy):
@@ -21,7 +21,7 @@ class Replay(SingleDeviceStrategy):
         on_gpu = accelerator == "gpu"
         super().__init__(torch.device("cuda", torch.cuda.current_device()) if on_gpu else "cpu")
         self.stack = stack
-        self.recorded: Step = (CudaGraph if on_gpu else Tape)(self._step)
+        self.recorded: Recordable = (CudaGraph if on_gpu else Tape)(self._step)
         self.requests: list[Request] = []
         self.names: list[str] = []
 

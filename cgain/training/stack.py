@@ -66,21 +66,26 @@ class Stack(LightningModule):
         return loss
 
     def place_rows(self, device: torch.device) -> Epoch:
+        """Move the rows to the device, and give the batches of an epoch."""
         self.noise.device = device
         self.development = DeviceRows([replica.development for replica in self.replicas], device)
         table = DeviceRows([replica.train for replica in self.replicas], device)
         return Epoch(table, self.noise.streams, self.shape.steps, self.shape.batch_size)
 
     def train_dataloader(self) -> Epoch:
+        """The batches, on the device that Lightning chose."""
         return self.place_rows(self.device)
 
     def transfer_batch_to_device(self, batch: Batch, *_: Any, **__: Any) -> Batch:
-        return batch  # it was gathered there
+        """The batch as it is, since it was gathered there."""
+        return batch
 
     def on_train_epoch_start(self) -> None:
+        """Draw the epoch's noise."""
         self.noise.refresh()
 
     def on_train_epoch_end(self) -> None:
+        """Assess the replicas, keep each one's weights if they are its best, and report."""
         self.eval()
         with torch.no_grad():
             merit, scores = self.assess()
@@ -94,6 +99,7 @@ class Stack(LightningModule):
         self.after_epoch(self.current_epoch + 1, logged)
 
     def on_train_end(self) -> None:
+        """Return each replica to its best epoch."""
         self.load_state_dict(self._best_state)
         del self.development
 

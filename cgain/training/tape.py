@@ -11,7 +11,7 @@ import torch
 from torch import Tag, Tensor, UntypedStorage
 from torch.utils._python_dispatch import TorchDispatchMode
 
-Step = Callable[[Sequence[Tensor]], Tensor]
+Recordable = Callable[[Sequence[Tensor]], Tensor]
 # These read a value back or change a shape, and a tape would keep the first answer.
 UNREPEATABLE = {Tag.data_dependent_output, Tag.dynamic_output_shape, Tag.inplace_view}
 
@@ -31,11 +31,12 @@ class Tape:
     Later inputs must have the first ones' shapes and strides. A result lasts until the next call.
     """
 
-    def __init__(self, step: Step) -> None:
+    def __init__(self, step: Recordable) -> None:
         self.step = step
         self.kernels: list[Callable[[], object]] = []
 
     def __call__(self, inputs: Sequence[Tensor]) -> Tensor:
+        """The step's result for these inputs."""
         if not self.kernels:
             return self._record([deepcopy(each) for each in inputs])  # each has its own storage
         with torch.inference_mode():

@@ -20,12 +20,16 @@ from cgain.training.stack import Scores, Stack
 
 
 class Guess(NamedTuple):
+    """What G, and C if there is one, make of a batch."""
+
     imputation: Imputation
     evidence: Tensor  # what D is shown: x̂, and ŷ if there is a classifier
     logit: Tensor | None = None  # of ŷ
 
 
 class GAINModule(Stack, replayable=True):
+    """A generator and a discriminator for each replica."""
+
     stage = "imputer"
     further_evidence = 0
 
@@ -65,6 +69,7 @@ class GAINModule(Stack, replayable=True):
         return (mask - 0.5).mul_(revealed).add_(0.5)
 
     def guess(self, batch: Batch) -> Guess:
+        """x̂, which is all that D is shown."""
         imputation = self.generator(batch.x, batch.mask)
         return Guess(imputation, imputation.completed)
 
@@ -89,6 +94,7 @@ class GAINModule(Stack, replayable=True):
         return self.record("discriminator", loss * self.per_feature)
 
     def configure_optimizers(self) -> list[StackedAdam]:
+        """The optimizer of Eq. 2, then D's."""
         rate, decay = self.settings.discriminator_rate, self.settings.weight_decay
         return [
             self.joint_optimizer(),
@@ -96,14 +102,18 @@ class GAINModule(Stack, replayable=True):
         ]
 
     def joint_optimizer(self) -> StackedAdam:
+        """The optimizer of Eq. 2, which here trains G alone."""
         rate, decay = self.settings.generator_rate, self.settings.weight_decay
         return StackedAdam(self.parameter_group(self.generator, rate, decay))
 
     def assess(self) -> tuple[np.ndarray, Scores]:
+        """By the error on development cells that are hidden from G."""
         return assess_imputations(self, lambda x, mask: self.generator(x, mask).completed)
 
 
 class ClassifierGAINModule(GAINModule, replayable=True):
+    """GAIN, with a classifier that trains beside the generator."""
+
     stage = "joint"
     further_evidence = 1  # ŷ
     settings: JointSettings
@@ -115,6 +125,7 @@ class ClassifierGAINModule(GAINModule, replayable=True):
         )
 
     def guess(self, batch: Batch) -> Guess:
+        """x̂ and ŷ, which D is shown together."""
         imputation = self.generator(batch.x, batch.mask)
         logit = self.classifier(imputation.completed)
         risk = (logit.detach() if self.settings.detach else logit).sigmoid()
@@ -129,6 +140,7 @@ class ClassifierGAINModule(GAINModule, replayable=True):
         return super().joint_loss(batch, mask, guess, hint) + self.settings.beta * error
 
     def joint_optimizer(self) -> StackedAdam:
+        """The optimizer of Eq. 2, for G and C, each at its own rate."""
         settings = self.settings
         return StackedAdam(
             self.parameter_group(self.generator, settings.generator_rate, settings.weight_decay),
@@ -136,6 +148,8 @@ class ClassifierGAINModule(GAINModule, replayable=True):
         )
 
     def assess(self) -> tuple[np.ndarray, Scores]:
+        """By the risks of the development rows, once G has filled them."""
+
         def logits(batch: Batch) -> Tensor:
             return self.classifier(self.generator(batch.x, batch.mask).completed)
 

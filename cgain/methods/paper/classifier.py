@@ -16,6 +16,8 @@ from cgain.training.stack import Scores, Stack
 
 
 class ClassifierModule(Stack, replayable=True):
+    """A classifier for each replica, on rows that are complete."""
+
     stage = "classifier"
 
     def __init__(self, replicas: Sequence[Replica], settings: ClassifierSettings) -> None:
@@ -26,15 +28,18 @@ class ClassifierModule(Stack, replayable=True):
         )
 
     def configure_optimizers(self) -> list[StackedAdam]:
+        """One, for C."""
         rate, decay = self.settings.classifier_rate, self.settings.weight_decay
         return [StackedAdam(self.parameter_group(self.classifier, rate, decay))]
 
     def training_step(self, batch: Batch) -> None:
+        """One update by Eq. 5."""
         (optimizer,) = self.stacked_optimizers
         loss = classification_loss(batch.outcome, self.classifier(batch.x))
         optimizer.descend(self.record("classification", loss))
 
     def assess(self) -> tuple[np.ndarray, Scores]:
+        """By the risks of the development rows."""
         return assess_classifier(self, lambda batch: self.classifier(batch.x), self.settings)
 
 

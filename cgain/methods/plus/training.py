@@ -40,14 +40,18 @@ class Member(Replica):
 
     @property
     def stream(self) -> tuple[int, int]:
+        """The seed of its random numbers, which differs from the other members'."""
         return self.seed, self.place
 
     @property
     def name(self) -> str:
+        """Its folder in TensorBoard."""
         return f"{super().name}_member{self.place}"
 
 
 class OwnRows(DeviceRows):
+    """One table on the device, of which each member sees its own rows."""
+
     def __init__(self, rows: Rows, own: Sequence[Indices], device: torch.device) -> None:
         super().__init__([rows] * len(own), device)
         self.sizes = np.array([len(each) for each in own])
@@ -56,10 +60,13 @@ class OwnRows(DeviceRows):
         self.own = np.stack([np.resize(each, self.sizes.max()) for each in own])
 
     def on_device(self, positions: np.ndarray) -> Tensor:
+        """Positions among each member's own rows, as indices to `take`."""
         return super().on_device(self.own[np.arange(len(self.own))[:, None], positions])
 
 
 class PlusModule(Stack, replayable=True):
+    """The members' networks, and the running mean of their weights, which is what is kept."""
+
     stage = "joint"
     replicas: Sequence[Member]
     precision: Tensor
@@ -131,16 +138,20 @@ class PlusModule(Stack, replayable=True):
         return self.record("reconstruction", mean)
 
     def gate_penalty(self) -> Tensor:
+        """Each member's L1 penalty, which closes the gates of features that do not help."""
         return SPARSITY * self.scarcity * self.members.classifier.gate.abs().sum((1, 2))
 
     def draw_hint(self, mask: Tensor) -> Tensor:
+        """The mask in a random share of its cells, as ±0.5, and 0 in the others."""
         return (mask - 0.5) * self.noise.bernoulli(HINT_RATE, *mask.shape[1:])
 
     def average_weights(self, latest: Tensor) -> None:
+        """Move the running mean toward the latest weights."""
         share = (3 / self.updates.add_(1)).clamp(1 / (AVERAGED_EPOCHS * self.shape.steps), 1)
         self.means.lerp_(latest, share)
 
     def configure_optimizers(self) -> list[StackedAdam]:
+        """One for G and C, and one for D if it plays."""
         self.means = gather_weights(self.averaged)
         players = [self.members, *([self.discriminator] if self.settings.adversary else [])]
         decay = self.settings.weight_decay * self.scarcity
@@ -149,6 +160,7 @@ class PlusModule(Stack, replayable=True):
         ]
 
     def place_rows(self, device: torch.device) -> Epoch:
+        """As in `Stack`, with the training rows held once for all members."""
         self.noise.device = device
         self.development = DeviceRows([member.development for member in self.replicas], device)
         table = OwnRows(self.replicas[0].train, [member.own for member in self.replicas], device)
@@ -166,6 +178,7 @@ class PlusModule(Stack, replayable=True):
         return np.full(len(self.replicas), -pooled), scores
 
     def on_train_epoch_end(self) -> None:
+        """As in `Stack`, and stop once `PATIENCE` epochs have gained too little."""
         super().on_train_epoch_end()
         self.merits.append(best := self.best_merit[0])
         self.trainer.should_stop = not best > self.merits[-1 - PATIENCE] * (1 - LEAST_GAIN)
