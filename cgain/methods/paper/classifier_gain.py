@@ -31,7 +31,7 @@ class ClassifierGAINMethod(JointSettings, Method):
     )
     saved_as = "cgain.methods.paper.models:NetworkModel"
 
-    effort = 4
+    effort = 7
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
         """Algorithm 1, with the rate and epoch chosen on development rows."""

@@ -39,7 +39,7 @@ class GAINMethod(AdversarialSettings, ClassifierSettings, Method):
     withheld: float = 0.2
     alpha: float = 300.0
 
-    effort = 3
+    effort = 4.5
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
         """Each replica's classifier learns from the rows that its own GAIN completed."""

@@ -23,7 +23,7 @@ class MiceMethod(ClassifierSettings, Method):
     max_rounds: int = 100
     tolerance: float = 1e-3
 
-    effort = 2
+    effort = 1.5
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -27,7 +27,7 @@ class ClassifierGAINPlusMethod(PlusSettings, Method):
     saved_as = "cgain.methods.plus.model:PlusModel"
     first_step_needs = "cgain.methods.plus.members"
 
-    effort = 4
+    effort = 5
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
         """An ensemble for each task and seed, from its training and development rows alike."""

@@ -59,7 +59,7 @@ class BoostingMethod(Boosting, Method):
     saved_as = "cgain.methods.reference.boosting:BoostingModel"
     cross_fits = True
     version = 5
-    effort = 3
+    effort = 1.5
 
     def fit(self, tasks: Sequence[Task], seeds: Sequence[int], context: Context) -> list[list[Fit]]:
         """Trees for each task and seed, from its training and development rows alike."""

@@ -70,7 +70,7 @@ class LogisticMethod(Method):
     saved_as = "cgain.methods.reference.logistic:LogisticModel"
     cross_fits = True
     version = 5
-    effort = 0.5
+    effort = 0.3
 
     splines: bool = True  # without them, each number has one slope
     penalties: list[float] | None = None  # each is 1/C, and log loss chooses. None learns them
