@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cgain.blocks import blocks
+from cgain.data.by_column import map_columns
 from cgain.errors import InputError
-from cgain.schema import Indices, Schema, Values
+from cgain.schema import Column, Indices, Schema, Values
 
 Features = NDArray[np.float32]  # (rows, features), NaN for a gap
 BLOCK = 16_384
@@ -40,24 +41,9 @@ class Encoder:
     @classmethod
     def fit(cls, schema: Schema, values: Values) -> Self:
         """From the training rows. Raises InputError if no column varies in them."""
-        numeric, indicators = [], []
-        typical = np.zeros(len(schema))
-        for index, column in enumerate(schema):
-            cells = values[:, index]
-            observed = cells[~np.isnan(cells)]
-            if not observed.size:
-                continue
-            if column.kind == "numeric":
-                low, high = robust_range(observed)
-                typical[index] = np.clip(observed.clip(low, high).mean(), low, high)
-                if high > low:
-                    numeric.append((index, low, high))
-            else:
-                codes, counts = np.unique(observed, return_counts=True)
-                typical[index] = codes[counts.argmax()]
-                if len(codes) > 1:
-                    indicated = codes[1:] if column.kind == "binary" else codes
-                    indicators += [(index, code) for code in indicated]
+        typical, ranges, codes = zip(*map_columns(_summary, schema, values), strict=True)
+        numeric = [(index, low, high) for index, (low, high) in enumerate(ranges) if high > low]
+        indicators = [(index, code) for index, own in enumerate(codes) for code in own]
         if not numeric and not indicators:
             raise InputError("no column varies in the training rows, so there is nothing to learn.")
         return cls(
@@ -65,7 +51,7 @@ class Encoder:
             low=np.array([low for _, low, _ in numeric], np.float64),
             high=np.array([high for _, _, high in numeric], np.float64),
             level=np.array([code for _, code in indicators], np.float64),
-            typical=typical,
+            typical=np.array(typical, np.float64),
         )
 
     @property
@@ -105,3 +91,16 @@ class Encoder:
     def arrays(self) -> dict[str, NDArray[Any]]:
         """What `Encoder(**arrays)` restores."""
         return dict(vars(self))
+
+
+def _summary(column: Column, cells: Values) -> tuple[float, tuple[float, float], list[float]]:
+    """Its typical value, its range if it is a number, and the codes that get an indicator."""
+    observed = cells[~np.isnan(cells)]
+    if not observed.size:
+        return 0, (0, 0), []
+    if column.kind == "numeric":
+        low, high = robust_range(np.sort(observed))  # quantiles are found sooner in order
+        return np.clip(observed.clip(low, high).mean(), low, high), (low, high), []
+    codes, counts = np.unique(observed, return_counts=True)
+    indicated = codes[1:] if column.kind == "binary" or len(codes) == 1 else codes
+    return codes[counts.argmax()], (0, 0), indicated.tolist()

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from cgain.data.by_column import map_columns
 from cgain.data.cohort import Cohort
 from cgain.schema import Column, Flags, Values
 
@@ -52,7 +53,7 @@ class Profile:
     def of(cls, cohort: Cohort) -> Self:
         """Summarise a cohort."""
         return cls(
-            tuple(map(profile_column, cohort.schema, cohort.values.T)),
+            tuple(map_columns(profile_column, cohort.schema, cohort.values)),
             len(cohort.outcome),
             int(cohort.outcome.sum()),
             rows_digest(cohort.values, cohort.outcome),
@@ -71,7 +72,7 @@ class Profile:
 
 def profile_column(column: Column, values: Values) -> ColumnProfile:
     """Summarise one column's cells, which are NaN in its gaps."""
-    seen = values[~np.isnan(values)]
+    seen = np.sort(values[~np.isnan(values)])  # quantiles are found sooner in order
     gaps = round(1 - len(seen) / len(values), 4)
     if len(seen) < FEWEST_VALUES:
         return ColumnProfile(gaps)

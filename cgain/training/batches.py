@@ -9,7 +9,7 @@ from torch import Tensor
 
 from cgain.training.replica import Rows, shuffled
 
-BLOCK = 256
+BLOCK, LEAST_BLOCK, BLOCK_CELLS = 256, 32, 150_000
 
 
 class Batch(NamedTuple):
@@ -55,8 +55,9 @@ class DeviceRows:
 
     def in_order(self) -> Iterator[Batch]:
         """All rows in blocks. A replica that runs out starts again: keep its first `sizes[i]`."""
-        for start in range(0, self.sizes.max(), BLOCK):
-            yield self.take(self.on_device(np.arange(start, start + BLOCK) % self.sizes[:, None]))
+        size = min(max(BLOCK_CELLS // self.features, LEAST_BLOCK), BLOCK)
+        for start in range(0, self.sizes.max(), size):
+            yield self.take(self.on_device(np.arange(start, start + size) % self.sizes[:, None]))
 
 
 class Epoch:

@@ -8,7 +8,7 @@ import numpy as np
 
 from cgain.blocks import blocks
 from cgain.data.encoding import Features
-from cgain.schema import Flags, Values
+from cgain.schema import Flags, Indices, Values
 
 # On a CPU, a stack whose activations outgrow the cache is slower than two smaller ones.
 CPU_ROWS_PER_STEP = 2048
@@ -25,6 +25,11 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.outcome)
+
+    def take(self, rows: Indices) -> "Rows":
+        """These rows alone."""
+        weight = None if self.weight is None else self.weight[rows]
+        return Rows(self.features[rows], self.outcome[rows], weight)
 
     @property
     def total_weight(self) -> float:

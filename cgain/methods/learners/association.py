@@ -12,11 +12,14 @@ MOST_ROWS = 50_000
 DOUBT = 6.0  # the chi-squared statistic at which the evidence counts as a half
 
 
+def thinned(rows: Indices) -> Indices:
+    """Every so many of a long table's rows, which are enough to judge its features by."""
+    return rows[:: -(-len(rows) // MOST_ROWS)]
+
+
 def evidence(scores: Features, outcome: Flags, weight: Values | None = None) -> Values:
     """(2, features), from 0 to 1: for each feature's values, then for its gaps."""
-    stride = -(-len(scores) // MOST_ROWS)
-    scores, weight = scores[::stride], None if weight is None else weight[::stride]
-    test = partial(_chi_squared, outcome=outcome[::stride], weight=weight)
+    test = partial(_chi_squared, outcome=outcome, weight=weight)
     seen = ~np.isnan(scores)
     x = np.nan_to_num(scores)
     values = np.maximum(test(x, seen), test(np.abs(x), seen) - 1)  # a trend, or a bend

@@ -11,7 +11,7 @@ import numpy as np
 from cgain.data.encoding import Features
 from cgain.errors import require
 from cgain.methods.inner_folds import InnerFolds
-from cgain.methods.learners.association import strongest
+from cgain.methods.learners.association import strongest, thinned
 from cgain.methods.learners.trees import Forest, Split, Tree
 from cgain.methods.likelihood import base_logit, weighted
 from cgain.schema import Indices, Values
@@ -19,6 +19,7 @@ from cgain.schema import Indices, Values
 MOST_FEATURES = 300
 BINNED_ROWS = 200_000  # scikit-learn finds its bins in a sample of this size
 FEWEST_BINNED = 20
+BINS = 255  # scikit-learn's
 THREADED_CELLS = 1_000_000  # on fewer, threads spend longer waiting than working
 PATIENCE = 1.5  # in trees times the learning rate
 
@@ -71,10 +72,10 @@ class Boosting:
     ) -> Grown:
         from sklearn.ensemble import HistGradientBoostingClassifier
 
-        x, y, weight = features[own], folds.outcome[own], folds.weight_of(own)
-        usable = self._splittable(x)
-        costs = np.ones(len(usable), int)
-        usable = usable[strongest(x[:, usable], y, costs, MOST_FEATURES, weight)]
+        y, weight, few = folds.outcome[own], folds.weight_of(own), thinned(own)
+        usable = self._splittable(features[own])
+        sample, costs = (features[few][:, usable], folds.outcome[few]), np.ones(len(usable), int)
+        usable = usable[strongest(*sample, costs, MOST_FEATURES, folds.weight_of(few))]
         if y.all() or not y.any() or not len(usable):
             return [Tree([], [base_logit(y, weight)])], np.zeros(1)
         model = HistGradientBoostingClassifier(
@@ -88,10 +89,11 @@ class Boosting:
             n_iter_no_change=math.ceil(PATIENCE / self.learning_rate),
             random_state=int(np.random.default_rng([seed, *held[:1]]).integers(2**31)),
         )
+        x = features.take(usable, 1)[own].astype(float)
         judges = held if len(held) else own
         with _openmp().limit(limits=None if features.size > THREADED_CELLS else 1):
             model.fit(
-                x[:, usable],
+                x if weight is None else _coarsened(x),
                 y,
                 weight,
                 X_val=features[judges][:, usable],
@@ -107,6 +109,19 @@ class Boosting:
         unusual = np.minimum(observed, len(x) - least)
         binned = observed * BINNED_ROWS / len(x) >= FEWEST_BINNED
         return np.flatnonzero((unusual >= self.rows_per_leaf) & binned)
+
+
+def _coarsened(x: Values) -> Values:
+    """In place, each cell as the nearest of its feature's quantiles, which then serve as bins.
+
+    Given weights, scikit-learn would sort the feature again for each bin.
+    """
+    for cells in x.T:
+        seen = ~np.isnan(cells)
+        if len(levels := np.unique(cells[seen])) > BINS:
+            levels = np.unique(np.quantile(cells[seen], np.linspace(0, 1, BINS)))
+            cells[seen] = levels[np.searchsorted((levels[:-1] + levels[1:]) / 2, cells[seen])]
+    return x
 
 
 @cache

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from cgain.data.by_column import map_columns
 from cgain.data.encoding import Features
 from cgain.schema import Values
 
@@ -26,10 +27,13 @@ class NormalScores:
     def fit(cls, features: Features, numeric: int) -> Self:
         """From the training rows, whose first `numeric` features are numbers."""
         knots, scores = np.empty((2, features.shape[1], KNOTS))
-        for index, cells in enumerate(features.T):
+
+        def fill(index: int, cells: Features) -> None:
             observed = np.sort(cells[~np.isnan(cells)]).astype(float)
             own = _ranked(observed) if index < numeric else _scaled(observed)
-            knots[index], scores[index] = (np.pad(a, (0, KNOTS - len(a)), "edge") for a in own)
+            knots[index], scores[index] = (a.take(range(KNOTS), mode="clip") for a in own)
+
+        map_columns(fill, range(len(knots)), features)
         return cls(knots, scores)
 
     def forward(self, features: Features) -> Features:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from cgain.blocks import blocks
 from cgain.data.encoding import Features
 from cgain.methods.inner_folds import InnerFolds
-from cgain.methods.learners.association import strongest
+from cgain.methods.learners.association import strongest, thinned
 from cgain.methods.learners.splines import KNOTS, Inputs, Splines
 from cgain.methods.likelihood import base_logit, total_log_loss, weighted
 from cgain.schema import Flags, Indices, Values
@@ -51,10 +52,14 @@ def fit_splines(
     centre, scale = np.nanmean(inputs.numbers, 0), np.nanstd(inputs.numbers, 0)
     splines = Splines(centre, np.maximum(scale, 1e-6), np.zeros(len(kind)), np.array(0.0))
 
-    def design(rows: Indices, terms: Flags) -> Features:
+    def design(rows: Indices, chosen: Indices) -> Features:
+        """The wanted terms of the chosen features, and the intercept."""
+        numbers, terms = chosen[chosen < numeric], wanted[np.isin(feature, chosen)]
+        narrow = replace(splines, centre=splines.centre[numbers], scale=splines.scale[numbers])
         x = np.ones((len(rows), terms.sum() + 1), np.float32)
         for block in blocks(len(rows), BLOCK):
-            x[block, :-1] = np.hstack(splines.terms(inputs.take(rows[block]))).compress(terms, 1)
+            own = map(partial(np.take, axis=1), inputs.take(rows[block]), (chosen, chosen, numbers))
+            x[block, :-1] = np.hstack(narrow.terms(Inputs(*own))).compress(terms, 1)
         return x
 
     starts = STARTS.copy() if penalties is None else np.outer(np.divide(1, penalties), np.ones(4))
@@ -63,13 +68,15 @@ def fit_splines(
     weights = np.zeros((len(starts), folds.members, len(kind) + 1))
     logits = np.zeros((len(starts), len(folds.outcome)))
     for member, (own, held) in enumerate(folds):
-        outcome, weight = folds.outcome[own], folds.weight_of(own)
-        seen = np.where(inputs.gaps[own] > 0.5, np.nan, inputs.scores[own])
-        terms = wanted & np.isin(feature, strongest(seen, outcome, costs, MOST_TERMS, weight))
-        rows = design(own, terms), outcome, weight, kind[terms], column[feature[terms]]
-        fitted = np.array([_ridge(*rows, start, learn=penalties is None) for start in starts])
+        few = thinned(own)
+        seen = np.where(inputs.gaps[few] > 0.5, np.nan, inputs.scores[few])
+        chosen = strongest(seen, folds.outcome[few], costs, MOST_TERMS, folds.weight_of(few))
+        terms = wanted & np.isin(feature, chosen)
+        rows = design(own, chosen), folds.outcome[own], folds.weight_of(own)
+        groups = kind[terms], column[feature[terms]]
+        fitted = np.array([_ridge(*rows, *groups, start, penalties is None) for start in starts])
         weights[:, member, np.append(terms, True)] = fitted
-        logits[:, held] = fitted @ design(held, terms).T
+        logits[:, held] = fitted @ design(held, chosen).T
     best = int(np.argmin([folds.loss(each) for each in logits]))
     mean = weights[best].mean(0)
     return replace(splines, weights=mean[:-1], intercept=np.array(mean[-1])), logits[best], best

@@ -10,7 +10,7 @@ from cgain.methods.interface import Fit, Task
 from cgain.methods.learners.normal_scores import NormalScores
 from cgain.methods.plus.contrasts import Contrasts
 from cgain.methods.plus.gaps import GapCorrection, GapRates
-from cgain.methods.plus.gaussian import fit_precision
+from cgain.methods.plus.gaussian import fit_precision, linked_first
 from cgain.methods.plus.model import PlusModel
 from cgain.methods.plus.parts import fit_parts
 from cgain.methods.plus.preparation import Preparation
@@ -45,10 +45,10 @@ def fit_plus(settings: PlusSettings, task: Task, fold: int, seed: int, context: 
 def _preparation(
     schema: Schema, folds: InnerFolds, settings: PlusSettings, rng: np.random.Generator
 ) -> Preparation:
-    encoder = Encoder.fit(schema, folds.values)
+    encoder, linked = linked_first(Encoder.fit(schema, folds.values))
     features = encoder.encode(folds.values)
     scores = NormalScores.fit(features, encoder.numeric)
-    precision = fit_precision(features, folds.patients, rng, scores.forward)
+    precision = fit_precision(features, folds.patients, rng, scores.forward, linked)
     contrasts = Contrasts.fit(folds.values, encoder, rng)
     ranked = NormalScores.fit(contrasts.encode(folds.values), len(contrasts.offset))
     gaps = np.isnan(folds.values)[:, np.unique(encoder.column)]

@@ -36,7 +36,7 @@ def fit_networks(
         rng, members = np.random.default_rng([seed, 1]), []
         for index, (own, held) in enumerate(folds):
             judged = rng.permutation(held if len(held) else own)[:MOST_JUDGED]
-            development = Rows(scores[judged], folds.outcome[judged], folds.weight_of(judged))
+            development = rows.take(judged)
             members.append(Member(fold, seed, rates[place], rows, development, shape, own, index))
         stack = PlusModule(members, settings, encoder.column, torch.from_numpy(prepare.precision))
         train(stack, context.during(place / len(rates), (place + 1) / len(rates)))

@@ -22,7 +22,7 @@ class ClassifierGAINPlusMethod(PlusSettings, Method):
         "calibrated by cross-validation within them"
     )
     cross_fits = True
-    version = 6
+    version = 7
     role = "proposed"
     saved_as = "cgain.methods.plus.model:PlusModel"
     first_step_needs = "cgain.methods.plus.members"

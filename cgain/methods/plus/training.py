@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from cgain.methods.learners.association import evidence
+from cgain.methods.learners.association import evidence, thinned
 from cgain.methods.likelihood import base_logit
 from cgain.methods.plus.forward import conditional_mean
 from cgain.methods.plus.networks import Layout, Members
@@ -91,10 +91,11 @@ class PlusModule(Stack, replayable=True):
         self.members = Members(layout, settings.dropout, self.noise)
         for index, member in enumerate(members):
             rows, own = member.train, member.own
-            outcome, weight = rows.outcome[own], None if rows.weight is None else rows.weight[own]
-            gate = np.maximum(evidence(rows.features[own], outcome, weight), LEAST_GATE)
+            few = rows.take(thinned(own))
+            gate = np.maximum(evidence(few.features, few.outcome, few.weight), LEAST_GATE)
             self.members.classifier.gate.data[index] = torch.from_numpy(gate)
-            self.members.classifier.prior[index] = base_logit(outcome, weight)
+            weight = None if rows.weight is None else rows.weight[own]
+            self.members.classifier.prior[index] = base_logit(rows.outcome[own], weight)
         self.averaged = deepcopy(self.members).requires_grad_(False)
         if settings.adversary:
             widths = [2 * features + 1, DISCRIMINATOR_HIDDEN, features]

@@ -36,3 +36,12 @@ def test_a_column_that_the_binning_sample_misses_does_no_harm():
     folds = InnerFolds(x, outcome, np.arange(rows), 1, holder, np.arange(1000))
     _, logits = Boosting(trees=1, rows_per_leaf=1, feature_share=1).grow(x, folds, 0)
     assert logits[:1000][outcome[:1000]].mean() > logits[:1000][~outcome[:1000]].mean() + 0.1
+
+
+def test_weighted_trees_find_the_heavy_rows_threshold_among_many_values():
+    rng, rows = np.random.default_rng(0), np.arange(2000)
+    x, heavy = rng.normal(size=(2000, 1)).astype(np.float32), rows % 2 == 0
+    outcome, holder = np.where(heavy, x[:, 0] > 1, x[:, 0] < 0), np.where(rows < 400, 0, -1)
+    folds = InnerFolds(x, outcome, rows, 1, holder, rows[:400], np.where(heavy, 2, 0.01))
+    forest, _ = Boosting(trees=1, leaves=2, feature_share=1).grow(x, folds, 0)
+    assert abs(forest.threshold[0, 1] - 1) < 0.03

@@ -1,10 +1,12 @@
 """Each column as a rising function of latent normal scores. A common value is an interval."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 
+from cgain.data.by_column import map_columns
 from cgain.data.encoding import robust_range
 from cgain.methods.plus.generator.normal import FAR, Floats, cdf, quantile
 from cgain.schema import Column, Indices, Schema, Values
@@ -40,16 +42,8 @@ class Margins:
     @classmethod
     def fit(cls, schema: Schema, values: Values, fewest: int) -> Self:
         """But for the ends of its range, a number's knot is the mean of `fewest` rows or more."""
-        latents = []
-        for index, column in enumerate(schema):
-            cells = values[:, index][~np.isnan(values[:, index])]
-            if not len(cells):
-                maps = [(np.zeros(1), np.zeros(1))]
-            elif column.kind != "numeric":
-                maps = _chain(cells, fewest)
-            else:
-                maps = [_steps(cells) if column.grades else _curve(cells, fewest)]
-            latents += [Latent(index, *each) for each in maps]
+        maps = map_columns(partial(_maps, fewest=fewest), schema, values)
+        latents = (Latent(index, *each) for index, own in enumerate(maps) for each in own)
         return cls(schema, tuple(latents))
 
     @property
@@ -102,6 +96,16 @@ class Margins:
         parts = (np.split(arrays[name], arrays["starts"]) for name in ("column", "scores", "knots"))
         latents = (Latent(int(column[0]), *rest) for column, *rest in zip(*parts, strict=True))
         return cls(schema, tuple(latents))
+
+
+def _maps(column: Column, cells: Values, fewest: int) -> list[tuple[Values, Values]]:
+    """The scores and knots of each of the column's latents."""
+    cells = np.sort(cells[~np.isnan(cells)])  # quantiles are found sooner in order
+    if not len(cells):
+        return [(np.zeros(1), np.zeros(1))]
+    if column.kind != "numeric":
+        return _chain(cells, fewest)
+    return [_steps(cells) if column.grades else _curve(cells, fewest)]
 
 
 def _recorded(drawn: Values, column: Column) -> Values:
