@@ -4,6 +4,7 @@ Threads would not do: importing torch holds the interpreter's lock, and Ctrl-C c
 Nor would a pool, which takes longer to start, and copies each table twice more on its way.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -74,7 +75,10 @@ def _ask(process: "subprocess.Popen[bytes]", step: Step) -> Any:
 def _serve(parent: str, module: str) -> None:
     follow(int(parent))
     steps, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
+    gc.disable()  # an import leaves next to no garbage
     import_module(module)
+    gc.freeze()
+    gc.enable()
     with suppress(OSError, EOFError, pickle.UnpicklingError):  # the parent has gone
         while True:
             pickle.dump(_answer(pickle.load(steps)), answers, pickle.HIGHEST_PROTOCOL)

@@ -6,17 +6,19 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from pytorch_lightning import Callback, Trainer
 from pytorch_lightning.plugins.environments import LightningEnvironment
 
-from cgain.training.board import Board
 from cgain.training.context import Context
 from cgain.training.device import accelerator_for
 from cgain.training.replay import Replay
 from cgain.training.stack import Scores, Stack
+
+if TYPE_CHECKING:
+    from cgain.training.board import Board
 
 
 def train(stack: Stack, context: Context) -> None:
@@ -59,9 +61,11 @@ def train(stack: Stack, context: Context) -> None:
     stack.eval()
 
 
-def _board(stack: Stack, context: Context) -> Board | None:
+def _board(stack: Stack, context: Context) -> "Board | None":
     if context.log_dir is None:
         return None
+    from cgain.training.board import Board  # late: TensorBoard is slow to import
+
     runs = {}
     for replica in stack.replicas:
         own = {"seed": replica.seed, "fold": replica.fold, "lr": replica.learning_rate}

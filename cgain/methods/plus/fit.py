@@ -16,6 +16,7 @@ from cgain.methods.plus.parts import fit_parts
 from cgain.methods.plus.preparation import Preparation
 from cgain.methods.plus.settings import PlusSettings
 from cgain.schema import Schema, Values
+from cgain.threads import in_threads
 from cgain.training.context import Context
 from cgain.training.replica import shuffled
 from cgain.training.settings import HIDDEN_SHARE
@@ -63,12 +64,15 @@ def _correction(
 
     That is a far steadier target than its outcome. Only the first `distinct` rows differ.
     """
-    whole = model.calibration.logit(model.logits(model.prepare(sample[:distinct])))
+
+    def judged(values: Values) -> tuple[Values, Values, Values]:
+        logits = model.logits(rows := model.prepare(values))
+        return logits, model.calibration.logit(logits), rows.lost
+
     shares = rng.uniform(-0.3, MOST_LOST, (len(sample), 1))  # a quarter stay whole
-    rows = model.prepare(np.where(rng.random(sample.shape) < shares, np.nan, sample))
-    logits = model.logits(rows)
-    logit = model.calibration.logit(logits)
-    return GapCorrection.fit(logits, logit, rows.lost, np.resize(whole, len(sample)))
+    thinner = np.where(rng.random(sample.shape) < shares, np.nan, sample)
+    (_, whole, _), damaged = in_threads(judged, [sample[:distinct], thinner])
+    return GapCorrection.fit(*damaged, np.resize(whole, len(sample)))
 
 
 def _spread(model: PlusModel, values: Values, rng: np.random.Generator) -> Values:
