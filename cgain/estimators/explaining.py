@@ -20,7 +20,7 @@ from cgain.tables.table import Table, is_blank
 
 
 class ExplainingMixin:
-    """Gives a `TableClassifier` its `explain`, `predict_interval` and `rank_tests`.
+    """Gives a `TableClassifier` its `predict_risk`, `explain`, `predict_interval` and `rank_tests`.
 
     Their answers concern the risk of the positive outcome, and depend on neither the run nor the
     other rows. They are associations in a model, not causes or advice.
@@ -31,6 +31,11 @@ class ExplainingMixin:
         """The risk of a patient of whom nothing is known."""
         check_is_fitted(self)
         return baseline(_naming_the_event(self.saved_))
+
+    def predict_risk(self: Any, X: Any) -> Values:
+        """Each row's probability of the positive outcome, wherever that stands in `classes_`."""
+        *_, patients = self._match(X)
+        return _naming_the_event(self.saved_).risk(patients.values)
 
     def explain(self: Any, X: Any) -> pd.DataFrame:
         """Each cell's contribution to its row's risk: `baseline_` and a row's sum make that risk.

@@ -24,7 +24,7 @@ class ClassifierGAINPlus(TableClassifier):
     Examples
     --------
     >>> model = ClassifierGAINPlus(random_state=0).fit(X, y)
-    >>> risk, filled = model.predict_proba(X)[:, 1], model.transform(X)
+    >>> risk, filled = model.predict_risk(X), model.transform(X)
 
     Parameters
     ----------
@@ -40,7 +40,7 @@ class ClassifierGAIN(TableClassifier):
 
     Examples
     --------
-    >>> risk = ClassifierGAIN(epochs=5, alpha=5).fit(X, y).predict_proba(X)[:, 1]
+    >>> risk = ClassifierGAIN(epochs=5, alpha=5).fit(X, y).predict_risk(X)
 
     Parameters
     ----------
@@ -69,7 +69,7 @@ class Classifier(TableClassifier):
 
     Examples
     --------
-    >>> risk = Classifier(method="simple", epochs=5).fit(X, y).predict_proba(X)[:, 1]
+    >>> risk = Classifier(method="simple", epochs=5).fit(X, y).predict_risk(X)
 
     Parameters
     ----------

@@ -47,7 +47,7 @@ def is_extreme(cells: Values, spread: Spread) -> Flags:
     """Possible, but well beyond the values that the model learnt from."""
     margin = (spread.high - spread.low) / 2
     upward = max(margin, abs(spread.high) * np.expm1(min(_tail(spread), 10)))
-    lowest = max(spread.low - margin, spread.low / 4) if spread.low > 0 else spread.low - margin
+    lowest = max(spread.low - margin, spread.low / 2) if spread.low > 0 else spread.low - margin
     return (cells < lowest) | (cells > spread.high + upward)
 
 

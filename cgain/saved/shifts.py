@@ -16,6 +16,7 @@ FEWEST_SLIPS = 5
 OTHER_UNITS = ((1.5, 0.7), (2.0, 0.5), (5.0, 0.15))
 DRIFT = (1.3, 0.25)  # the same, for a caution
 LEAST_OUTSIDE = min(share for _, share in (*OTHER_UNITS, DRIFT))
+MOSTLY = 0.5
 RARE_TEST = 0.05  # of the training rows
 MANY = 0.2  # of a column's cells, when they are slips or unknown categories
 
@@ -41,7 +42,11 @@ def other_units(cells: Values, spread: Spread) -> str | None:
 
 
 def has_drifted(cells: Values, spread: Spread) -> bool:
-    """Too little to tell other units from other patients, and too much to pass over."""
+    """Too little to tell other units from other patients, and too much to pass over. Later years,
+    for one, leave the known range with hardly a change in the median's ratio."""
+    beyond = np.count_nonzero((cells < spread.low) | (cells > spread.high))
+    if _exceeds(beyond, np.count_nonzero(~np.isnan(cells)), MOSTLY):
+        return True
     factor, outside = displacement(cells, spread)
     return max(factor, 1 / factor) >= DRIFT[0] and outside >= DRIFT[1]
 

@@ -169,7 +169,23 @@ def test_zeros_for_gaps_are_refused_and_a_drift_or_a_lone_zero_is_cautioned(pred
     assert predict(X.assign(pao2=X["pao2"].mask(X.index % 3 == 0, 0))) == 2
     assert "may mark gaps" in capsys.readouterr().err
     assert predict(X.assign(pao2=X["pao2"] * 0.55))["caution"].str.contains("pao2").all()
-    assert "Far outside" in predict(X[:1].assign(age=0))["caution"][0]
+    assert "Far outside" in predict(X[:1].assign(age=7))["caution"][0]
+
+
+def test_a_column_that_has_mostly_left_the_known_range_is_cautioned(predict):
+    X = ward(50, 1)[0]
+    feverish = predict(X.assign(temperature=39.3 + X.index % 5 / 10))
+    assert feverish["caution"].str.contains("Unlike the training data.*temperature").all()
+    assert not predict(X)["caution"].str.contains("Unlike").any()
+
+
+@pytest.mark.parametrize("other", ["alive", "survived"])
+def test_the_risk_is_of_the_event_however_the_labels_sort(other):
+    X, died = ward(300, 0)
+    model = cgain.Classifier(method="logistic", positive="died")
+    risk = model.fit(X, np.where(died, "died", other)).predict_risk(X)
+    assert risk[died].mean() > risk[~died].mean() + 0.1
+    assert risk == pytest.approx(model.predict_proba(X)[:, list(model.classes_).index("died")])
 
 
 def test_words_for_a_coded_column_are_never_offered_as_gaps(predict, capsys):
