@@ -64,7 +64,7 @@ def cross_fit(
         return method.fit(tasks, seeds, context)
     inner = []
     for task in tasks:
-        pooled = task.train.join(task.development)
+        pooled = task.pooled()
         fold = assign_folds(pooled.outcome, pooled.patients, folds, 0)
         inner += [holding_out(task.schema, pooled, fold == number) for number in range(folds)]
     fits, joined = method.fit(inner, seeds, context), []
@@ -82,7 +82,8 @@ def holding_out(schema: Schema, rows: Part, held: Flags) -> Task:
     observed = ~np.isnan(rows.values)
     only_held = observed[:, ~observed[~held].any(axis=0)].any(axis=1)
     held = held & ~np.isin(rows.patients, rows.patients[only_held])
-    return Task(schema, rows.take(~held), rows.take(held))
+    whole, kept = rows.take(np.argsort(held, kind="stable")), np.count_nonzero(~held)
+    return Task(schema, whole.take(slice(kept)), whole.take(slice(kept, None)), whole)
 
 
 def _joined(task: Task, inner: list[Task], members: Sequence[Fit]) -> Fit:

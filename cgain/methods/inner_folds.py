@@ -33,7 +33,7 @@ class InnerFolds:
     @classmethod
     def of(cls, task: Task, seed: int, members: int | None = None) -> Self:
         """With `members` None, their number suits the table's size."""
-        pool = task.train.join(task.development)
+        pool = task.pooled()
         values, outcome, patients = pool.values, pool.outcome, pool.patients
         members = members or min(max(round(ENOUGH_ROWS / len(values)), FEWEST_MEMBERS), FOLDS)
         development = np.arange(len(task.train.outcome), len(values))

@@ -28,6 +28,11 @@ class Task:
     schema: Schema
     train: Part
     development: Part
+    whole: Part | None = None  # if both are views of it. That spares a long table one copy
+
+    def pooled(self) -> Part:
+        """The training rows, and then the development rows."""
+        return self.whole or self.train.join(self.development)
 
 
 class Model(Protocol):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from cgain.data.cohort import Cohort
 from cgain.data.settings import DataSettings
@@ -41,7 +42,9 @@ def read_table_cohort(
     settings: DataSettings, wording: Wording = CONFIG, *, needs_outcome: bool = True
 ) -> Cohort:
     """The table's patients, or every open question at once."""
-    return settled(inspect_file(settings, wording, needs_outcome=needs_outcome), settings, wording)
+    inspection = inspect_file(settings, wording, needs_outcome=needs_outcome)
+    pa.default_memory_pool().release_unused()  # Arrow would keep all that the file's text took
+    return settled(inspection, settings, wording)
 
 
 def settled(inspection: Inspection, settings: DataSettings, wording: Wording) -> Cohort:

@@ -28,7 +28,7 @@ class Part:
         patients = rows if cohort.groups is None else cohort.groups
         return cls(cohort.values, cohort.values, cohort.outcome, rows, patients)
 
-    def take(self, rows: Indices | Flags) -> Self:
+    def take(self, rows: Indices | Flags | slice) -> Self:
         """These rows alone. Their values, with any cells hidden so far, become the truth."""
         values, *others = (each[rows] for each in self._arrays())
         return type(self)(values, values, *others)

@@ -89,7 +89,7 @@ class Boosting:
             n_iter_no_change=math.ceil(PATIENCE / self.learning_rate),
             random_state=int(np.random.default_rng([seed, *held[:1]]).integers(2**31)),
         )
-        x = features.take(usable, 1)[own].astype(float)
+        x = features[np.ix_(own, usable)].astype(float)
         judges = held if len(held) else own
         with _openmp().limit(limits=None if features.size > THREADED_CELLS else 1):
             model.fit(

@@ -57,7 +57,7 @@ class PlusImputerMethod(Method):
         from cgain.methods.plus.generator.fit import fit_generator
 
         def fit_one(task: Task, seed: int) -> Fit:
-            rows = task.train.join(task.development)
+            rows = task.pooled()
             encoder = Encoder.fit(task.schema, rows.values)
             generator = fit_generator(task.schema, rows.values, None, rows.patients, seed)
             return Fit(GeneratorModel(encoder, generator), np.empty(0))
