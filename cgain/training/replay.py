@@ -54,4 +54,4 @@ class Replay(SingleDeviceStrategy):
     def teardown(self) -> None:
         """Free what was recorded, without waiting for a collection."""
         super().teardown()
-        del self.recorded, self.stack
+        self.recorded = self._step
