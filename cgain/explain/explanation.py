@@ -55,6 +55,11 @@ class Explanation:
         return np.column_stack([np.full(len(self.risk), 1e-12), self.priorities]).argmax(1) - 1
 
     @property
+    def orders_everything(self) -> bool:
+        """Whether every feature counts as a test, as it does unless the tests are named."""
+        return bool(covered(self.orders, self.values.shape[1]).all())
+
+    @property
     def has_costs(self) -> bool:
         """Whether they bear on the order of the tests."""
         return any(order.cost != 1 for order in self.orders)

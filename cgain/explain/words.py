@@ -15,6 +15,9 @@ RESEARCH = (
     "These are associations in a research model, not causes and not advice. Changing a value need "
     "not change a patient's outcome, and a test that would move the risk need not be indicated."
 )
+ANY_GAP = (
+    "Every feature counts as a test here. To count only real tests, name each with --orderable."
+)
 NOT_CONFIDENCE = (
     "It is not a confidence interval: it leaves out the model's own error, and a narrow range does "
     "not mean that the risk is right."

@@ -54,8 +54,9 @@ def test_the_files_agree_with_the_estimator(model):
     sheet = text("patient-P200002.html")
     for shown in ("risk", "risk_low", "risk_high"):
         assert f"{rows[shown][2]:.1%}" in sheet
+    assert "--orderable" in sheet
     assert "not a confidence interval" in sheet and "not causes and not advice" in sheet
-    assert "rests most on" in text("report.html") and "P2000" not in text("report.html")
+    assert "moves most with" in text("report.html") and "P2000" not in text("report.html")
 
 
 def test_the_page_for_a_few_patients_does_not_depend_on_them(X):
@@ -114,7 +115,9 @@ def test_bad_options_write_nothing(words, message, capsys):
     [
         ({}, "2", [1]),
         ({"uhid": ["3", "1", "2"]}, "2", [2]),
-        ({"index": ["1", "2", "3"], "mrn": ["2", "9", "2"]}, "2", [0, 2]),
+        ({"index": ["4", "5", "6"], "mrn": ["2", "9", "2"]}, "2", [0, 2]),
+        ({"seqn": ["20299", "7", "8"], "id": ["1", "2", "3"]}, "20299", [0]),
+        ({"seqn": ["20299", "2", "8"], "id": ["1", "2", "3"]}, "2", [1]),
         ({"score": ["2", "0.5", "0.1"], "died": ["2", "0", "1"]}, "2", [1]),
         ({"mrn": ["12.1", "12.10", "012"]}, "12.10", [1]),
     ],
@@ -122,8 +125,33 @@ def test_bad_options_write_nothing(words, message, capsys):
 def test_a_patient_is_found_by_identifier_or_else_by_row(model, others, wanted, expected):
     cells = pd.DataFrame({"lactate": [2, 3, 4]} | others)
     table = frame_table(cells, list(cells))
-    column = identity.identifier_column(model.saved_, table, None, [wanted])
-    assert identity.rows_of(table, column, [wanted]) == expected
+    assert identity.find_patients(model.saved_, table, None, [wanted])[1] == expected
+
+
+def test_two_identifiers_never_give_another_patients_sheet(X, capsys):
+    X[:3].drop(columns="mrn").assign(seqn=[3, 70, 80], id=[1, 2, 3]).to_csv("new.csv", index=False)
+    assert explain("--patient", "3") == explain("--patient", "70", "--patient", "1") == 2
+    refusals = capsys.readouterr().err
+    assert 'different rows in "id" and "seqn"' in refusals and "holds all of" in refusals
+    assert explain("--patient", "3", "--id", "seqn") == 0
+    assert 'found by "seqn"' in capsys.readouterr().out
+    assert "row 1 below" in text("patient-3.html")
+
+
+def test_the_options_for_a_sheet_and_for_real_tests_are_pointed_out(capsys):
+    assert explain() == 0
+    assert re.search("--patient.*--orderable", capsys.readouterr().out, re.DOTALL)
+    assert explain("--patient", "P200002", "--orderable", "lactate") == 0
+    assert "--" not in capsys.readouterr().out and "--orderable" not in text("patient-P200002.html")
+
+
+def test_the_headline_does_not_follow_credit_that_a_feature_only_shares(model, X):
+    values = model._match(X[:40])[2].values
+    found = explain_rows(model.saved_, values, np.isnan(values), [], 0.9)
+    found.contributions[:, 1] = 1  # the proxy, which only follows the lactate
+    chapter = page.model_page(found, 40, "new.csv").chapters[0]
+    assert "moves most with lactate" in chapter.headline
+    assert "contributions come from proxy" in chapter.paragraphs[0]
 
 
 def test_a_file_of_the_users_is_never_replaced():

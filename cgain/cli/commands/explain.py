@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_applying_options(parser, "DIR", "the folder to write")
-    parser.add_argument("--id", metavar="COL", help="the identifier's column, if it is not found")
+    parser.add_argument("--id", metavar="COL", help="the identifier's column, if it is in doubt")
     for name, metavar, about in (
         ("--patient", "ID", "add a one-page sheet for this patient"),
         ("--orderable", "COL", "a column that can be ordered alone; by default, any in no panel"),
@@ -47,8 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     saved, _ = for_event(arguments, load_model(arguments.model))
     orders = _orders(arguments, saved.schema)
     table, patients = open_patients(arguments, saved)
-    identifier = identity.identifier_column(saved, table, arguments.id, arguments.patient)
-    rows = identity.rows_of(table, identifier, arguments.patient)
+    identifier, rows = identity.find_patients(saved, table, arguments.id, arguments.patient)
     sheets, out = folder.sheet_names(table, identifier, rows), arguments.out
     check_folder(out, [arguments.model, arguments.file], [*folder.TABLES, *sheets], KICKER)
     check_output_file(out / folder.TABLES[0])
@@ -56,12 +55,17 @@ def run(arguments: argparse.Namespace) -> int:
     gaps, cautions = measurable(patients), patients.cautions()
     found = explain_rows(saved, patients.values, gaps, orders, arguments.level)
     page = folder.write_folder(out, found, table, identifier, cautions, sheets)
+    by = f'"{identifier.name}"' if identifier else "its row"
     lines = [
         f"Explained the risk that {words.outcome_text(saved)} for {counted(len(table), 'row')}, "
         f"from a baseline of {words.risk_text(found.baseline)}.",
         f"Each patient's answers are in {out / folder.TABLES[0]}, and the model's page is {page}.",
-        *(f"Wrote {out / name}." for name in sheets),
+        *(f"Wrote {out / name}, found by {by}." for name in sheets),
     ]
+    if not sheets:
+        lines.append("For a one-page sheet on a patient, add --patient ID.")
+    if not found.unanswered and found.orders_everything:
+        lines.append(words.ANY_GAP)
     if found.unanswered:
         lines.append(words.unanswered(found))
     elif 0 < len(arguments.cost) < len(orders):

@@ -82,7 +82,7 @@ def _draw_curve(axes: Axes, saved: SavedModel, curve: Curve) -> None:
             axes.set_xticklabels(names, rotation=40, ha="right", rotation_mode="anchor")
         return
     axes.plot(curve.grid, risks, color=VALUE, marker="o" if column.grades else "")
-    axes.locator_params(axis="x", nbins=5, integer=bool(column.grades))
+    axes.locator_params(axis="x", nbins=5, integer=column.decimals == 0)
     axes.xaxis.set_major_formatter(
         lambda value, _: value_text(saved, curve.column, round(value, 12))
     )

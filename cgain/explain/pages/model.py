@@ -20,7 +20,7 @@ from cgain.tables.wording import counted, joined
 KICKER = "Explanation report"
 FEWEST_PATIENTS = 30  # with fewer, a mean would say too much of each, and little of the model
 SIMULATED_CELLS, SIMULATED_ROWS = 8000, (15, 200)
-BARS, CURVES, LISTED = 20, 9, 60
+NAMED, CURVES, BARS, LISTED = 3, 9, 20, 60
 FEW = f"A dash stands for fewer than {MIN_CELL} patients."
 CONTRIBUTIONS = (
     "They are Shapley values: a feature's mean effect on the risk, over every order in which the "
@@ -50,9 +50,11 @@ def model_page(found: Explanation, patients: int, source: str) -> Page:
     if few and not found.unanswered:
         found, simulated = _on_simulated_patients(found), True
         opening[0] += f" It is shown on {len(found.values)} that the model itself made up."
+    credit: list[str] = []
     if not (few and found.unanswered):
-        headline, sections = _overview(found, simulated)
+        (headline, *credit), sections = _overview(found, simulated)
     paragraphs = [
+        *credit,
         f"The model gives the risk that {words.outcome_text(saved)}. Its baseline, for a patient "
         f"of whom nothing is known, is {words.risk_text(found.baseline)}. {opening[0]}",
         words.unanswered(found) if found.unanswered else _ranges_text(found),
@@ -77,7 +79,10 @@ def _on_simulated_patients(found: Explanation) -> Explanation:
     return explain_rows(saved, np.where(gaps, np.nan, values), gaps, found.orders, found.level)
 
 
-def _overview(found: Explanation, simulated: bool) -> tuple[str, dict[str, list[Item | None]]]:
+def _overview(
+    found: Explanation, simulated: bool
+) -> tuple[list[str], dict[str, list[Item | None]]]:
+    """The headline and a paragraph that qualifies it, and the sections."""
     saved, gaps, used = found.saved, np.isnan(found.values), used_columns(found.saved)
     parts = np.stack([~gaps, gaps], 2)
     sizes = np.einsum("rc,rcp->cp", np.abs(found.contributions), parts) / len(gaps)
@@ -94,7 +99,14 @@ def _overview(found: Explanation, simulated: bool) -> tuple[str, dict[str, list[
         "Tests": [_tests_table(found)],
         "All features": [_importance_table(names, sizes[order])],
     }
-    return f"The risk rests most on {joined(names[:3])}.", sections
+    steepest = sorted(curves, key=lambda own: -np.ptp([*own.risks, own.gap]))[:NAMED]
+    movers = joined([saved.schema[own.column].name for own in steepest])
+    return [
+        f"Of the leading features, the risk moves most with {movers}.",
+        f"That is with one feature changed at a time. The largest contributions come from "
+        f"{joined(names[:NAMED])}. Features that carry the same information share the credit, so "
+        "one may contribute much and yet move the risk little by itself.",
+    ], sections
 
 
 def _importance_table(names: list[str], sizes: Values) -> TextTable:
@@ -126,7 +138,8 @@ def _tests_table(found: Explanation) -> TextTable | None:
     if found.has_costs:
         columns += headings("Cost")
     title = "The tests that most often come first"
-    return TextTable("tests", title, columns, rows[:BARS], [WORTH, FEW]) if rows else None
+    notes = [WORTH, FEW, words.ANY_GAP] if found.orders_everything else [WORTH, FEW]
+    return TextTable("tests", title, columns, rows[:BARS], notes) if rows else None
 
 
 def _ranges_text(found: Explanation) -> str:
