@@ -12,6 +12,7 @@ from cgain.report.rendering.clinical import (
     draw_risks,
     forest,
 )
+from cgain.report.rendering.histogram import SPARSE
 from cgain.report.rendering.page import Chapter, Item, Page, Paragraph, Picture
 from cgain.report.statistics.existing import Score, matching_cut_off
 from cgain.report.statistics.smooth import SmoothCurve, smooth_calibration
@@ -27,8 +28,8 @@ KICKER = "Validation report"
 CURVES = (
     "Left, the share with the outcome at each predicted risk, with its 95% band: on the diagonal, "
     "the risks are right. Below it, how the model's risks are spread in each outcome; the "
-    "last bar takes any higher ones. Right, alerts help at thresholds where their net benefit is "
-    "above treating everyone and no one."
+    f"last bar takes any higher ones. {SPARSE} Right, alerts help at thresholds where their net "
+    "benefit is above treating everyone and no one."
 )
 STATISTICS = (
     "Intervals hold the model fixed, and take a patient's rows as one unit. Those of the measures "

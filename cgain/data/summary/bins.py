@@ -122,6 +122,16 @@ def spread_sparse(counts: Indices) -> Values:
     return spread
 
 
+def levelled(shares: Values, patients: float = 0) -> Flags:
+    """The bins that `spread_sparse` seems to have levelled, in a histogram of so many `patients`.
+
+    They are flat stretches that are low enough, given that up to half may have been withheld.
+    """
+    is_low = shares * patients <= 2 * MIN_CELL * shares.sum()
+    stretch = np.cumsum(np.diff(shares, prepend=np.nan) != 0)
+    return (np.bincount(stretch)[stretch] >= 3) & (shares > 0) & is_low
+
+
 def _thousandths(counts: Values, total: int) -> list[int] | None:
     """None if most of the `total` was withheld: what is left would give the wrong shape."""
     if 2 * counts.sum() <= total:

@@ -18,6 +18,7 @@ from cgain.report.rendering.canvas import (
     legend_entry,
     short,
 )
+from cgain.report.rendering.histogram import draw_histogram
 from cgain.report.statistics.curves import net_benefit
 from cgain.report.statistics.groups import Group
 from cgain.report.statistics.measures import Interval, Measures
@@ -25,6 +26,7 @@ from cgain.report.statistics.pooling import Pooled
 from cgain.report.statistics.smooth import SmoothCurve
 from cgain.report.statistics.thresholds import decision_thresholds
 from cgain.report.wording.measures import MEASURES
+from cgain.schema import MIN_CELL
 from cgain.store.run import Predictions
 
 FOREST = (
@@ -32,6 +34,7 @@ FOREST = (
     "each group's events and rows."
 )
 GUIDE: Style = {"color": GREY, "linewidth": 0.6, "zorder": 1}
+BLANK: Style = {"textcoords": "offset points", "ha": "center", "va": "center", "size": 6}
 NO_MARKER: Style = {"marker": ""}
 SPREAD: Style = {"color": "#bdbdbd", "linewidth": 6, "solid_capstyle": "butt", "zorder": 1}
 EVERYONE: Style = {"color": "#bdbdbd", "linewidth": 2.4, "zorder": 1}
@@ -69,8 +72,13 @@ def draw_risks(axes: Axes, predictions: Predictions, reach: float) -> None:
     edges = np.linspace(0, reach, int(np.clip(len(outcome) ** 0.5, 10, 50)) + 1)
     for rows, side, colour in zip((~outcome, outcome), (-1, 1), OUTCOME_COLOURS, strict=True):
         counts = np.histogram(np.minimum(predictions.risk[:, rows], reach), edges)[0]
-        shares = spread_sparse(np.rint(counts / seeds)) / max(rows.sum(), 1)
-        axes.stairs(side * shares, edges, fill=True, color=colour)
+        counts = np.rint(counts / seeds)
+        shares = spread_sparse(counts) / max(rows.sum(), 1)
+        pooled = (counts < MIN_CELL) & (shares > 0)
+        draw_histogram(axes, side * shares, edges, pooled, facecolor=colour, edgecolor=colour)
+        for blank in np.ma.clump_masked(np.ma.masked_equal(shares, 0)):
+            middle = (edges[blank.start] + edges[blank.stop]) / 2
+            axes.annotate(f"<{MIN_CELL}", (middle, 0), (0, 5 * side), color=colour, **BLANK)
     axes.axhline(0, **GUIDE)
     extent = 1.05 * max(map(abs, axes.get_ylim()))
     axes.set(xlabel="Predicted risk", xlim=(0, reach), ylim=(-extent, extent))

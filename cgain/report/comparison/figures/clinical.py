@@ -6,6 +6,7 @@ from cgain.report.comparison.evidence import Evidence
 from cgain.report.comparison.figures.style import method_legend, method_style
 from cgain.report.rendering.canvas import canvas, to_picture
 from cgain.report.rendering.clinical import GUIDE, draw_calibration, draw_decision, draw_risks
+from cgain.report.rendering.histogram import SPARSE
 from cgain.report.rendering.page import Picture
 from cgain.report.statistics.curves import ranking_curves
 from cgain.report.statistics.smooth import smooth_calibration
@@ -38,8 +39,8 @@ def curves_figure(evidence: Evidence, part: str) -> Picture:
     caption = (
         "Thin grey lines mark chance, perfect calibration and treating no one. The "
         "calibration curves are splines; the 95% band and the histogram of risks are those of "
-        f"{leader.label}. A model helps at thresholds where its net benefit is above both treating "
-        f"everyone and no one. The prevalence is {outcome.mean():.1%}."
+        f"{leader.label}. {SPARSE} A model helps at thresholds where its net benefit is above "
+        f"both treating everyone and no one. The prevalence is {outcome.mean():.1%}."
     )
     if leak := study.leak_note(part):
         caption += f" {leak}"

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cgain.data.summary.bins import levelled
 from cgain.report.comparison.figures.style import study_picture
 from cgain.report.comparison.imputations import by_most_gaps
 from cgain.report.comparison.study import Study
@@ -14,6 +15,7 @@ from cgain.report.rendering.canvas import (
     legend_entry,
     short,
 )
+from cgain.report.rendering.histogram import SPARSE, draw_histogram
 from cgain.report.rendering.page import Picture
 from cgain.schema import MIN_CELL
 
@@ -53,13 +55,15 @@ def gaps_figure(study: Study) -> Picture | None:
     )
     patterns.spines[:].set_visible(False)
 
-    per_patient = np.trim_zeros(100 * np.array(cohort["gaps"]["per_patient"]), "b")
-    counts.stairs(per_patient, np.arange(len(per_patient) + 1) - 0.5, fill=True, color="#8c8c8c")
+    per_patient = np.trim_zeros(100 * np.array(cohort["gaps"]["per_patient"], float), "b")
+    ends = np.arange(len(per_patient) + 1) - 0.5
+    pooled = levelled(per_patient, cohort["described"][0])
+    draw_histogram(counts, per_patient, ends, pooled, facecolor="#8c8c8c", edgecolor="#8c8c8c")
     counts.set(title="By patient", xlabel="Features missing", ylabel="Patients (%)")
     counts.locator_params(axis="x", integer=True, nbins=5)
     which = f"The {len(shown)} of {len(with_gaps)} features with the most gaps. "
     caption = (which if len(shown) < len(with_gaps) else "") + (
         "The cohort's own gaps. In a pattern, dark cells are missing. "
-        f"Patterns of fewer than {MIN_CELL} patients are not shown."
+        f"Patterns of fewer than {MIN_CELL} patients are not shown. {SPARSE}"
     )
     return study_picture(figure, study, "gaps", "the pattern of gaps", caption, legend)

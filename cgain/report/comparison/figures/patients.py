@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from cgain.data.summary.records import FeatureSummary, FilledRow
-from cgain.report.comparison.figures.ridges import draw_ridge, label_features, outcome_legend
+from cgain.report.comparison.figures.ridges import draw_observed, label_features, outcome_legend
 from cgain.report.comparison.figures.style import method_legend, method_style
 from cgain.report.comparison.imputations import (
     DEFAULT_FEATURES,
@@ -16,6 +16,7 @@ from cgain.report.comparison.imputations import (
 from cgain.report.comparison.study import Arm, Study
 from cgain.report.comparison.tables.cohort import outcome_labels
 from cgain.report.rendering.canvas import panel_grid, short, to_picture
+from cgain.report.rendering.histogram import SPARSE
 from cgain.report.rendering.page import Picture
 
 
@@ -47,7 +48,7 @@ def _patient_figure(
 ) -> Picture:
     figure, panels = panel_grid(len(features), 2.2)
     for axes, feature in zip(panels, features, strict=True):
-        draw_ridge(axes, feature, feature["observed"], base=0)
+        draw_observed(axes, study, feature)
         axes.set(yticks=[], ylim=(0, 1))
         for arm, row in rows.items():
             if (value := row["imputed"].get(feature["name"])) is not None:
@@ -57,4 +58,4 @@ def _patient_figure(
     label_features(figure, panels, features)
     figure.supylabel("Observed density", size=8)
     legend = [*outcome_legend(study), *method_legend(study, rows, marker="")]
-    return to_picture(figure, f"{study.slug}-{name}", title, "", legend, title, study.simulated)
+    return to_picture(figure, f"{study.slug}-{name}", title, SPARSE, legend, title, study.simulated)

@@ -10,16 +10,32 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from cgain.data.summary.bins import levelled
 from cgain.data.summary.records import FeatureSummary
 from cgain.report.comparison.imputations import place_of, shown_levels
 from cgain.report.comparison.study import Study
 from cgain.report.comparison.tables.cohort import outcome_labels
 from cgain.report.rendering.canvas import GREY, OUTCOME_COLOURS, Style, legend_entry, short
+from cgain.report.rendering.histogram import draw_histogram
 
 OUTCOME_DASHES = ("-", (0, (3, 1)))
 
 
-def draw_ridge(axes: Axes, feature: FeatureSummary, histograms: Sequence[Any], base: float) -> None:
+def draw_observed(axes: Axes, study: Study, feature: FeatureSummary) -> None:
+    """The ridge of the cohort's own values."""
+    known = zip(study.cohort["described"][1:], feature["missing"][1:], strict=True)
+    patients = [(rows or 0) * (1 - (missing or 0)) for rows, missing in known]
+    draw_ridge(axes, feature, feature.get("observed", [None, None]), 0, patients)
+
+
+def draw_ridge(
+    axes: Axes,
+    feature: FeatureSummary,
+    histograms: Sequence[Any],
+    base: float,
+    patients: Sequence[float] = (0, 0),
+) -> None:
+    """`patients` is how many each outcome's histogram describes, where that is known."""
     axes.axhline(base, color=GREY, linewidth=0.4)
     drawn = {outcome: shares for outcome, shares in enumerate(histograms) if shares is not None}
     if not drawn:
@@ -42,8 +58,9 @@ def draw_ridge(axes: Axes, feature: FeatureSummary, histograms: Sequence[Any], b
         else:
             edges = bins["start"] + bins["width"] * np.arange(bins["count"] + 1)
             paint: Style = {"facecolor": (colour, 0.25), "edgecolor": colour, "linewidth": 0.9}
-            dashes = OUTCOME_DASHES[outcome]
-            axes.stairs(base + heights, edges, baseline=base, fill=True, linestyle=dashes, **paint)
+            dashes, pooled = OUTCOME_DASHES[outcome], levelled(heights, patients[outcome])
+            draw_histogram(axes, heights, edges, pooled, base, linestyle=dashes, **paint)
+            axes.locator_params(axis="x", integer=bins["width"] >= 1)
 
 
 def label_features(figure: Figure, panels: list[Axes], features: list[FeatureSummary]) -> None:
