@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from cgain.schema import Column, Flags, Values
 
 FEWEST_VALUES = 20  # with fewer, a column's quantiles would be single patients' values
 TAIL = 0.005
+DIGITS = 4  # the significant ones that are kept
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,9 @@ def profile_column(column: Column, values: Values) -> ColumnProfile:
     shares = (counts / len(seen)).round(3).tolist() or None
     if column.kind != "numeric":
         return ColumnProfile(gaps, shares)
-    mean, sd, *quartiles = _rounded(seen.mean(), seen.std(), *np.quantile(seen, [0.25, 0.5, 0.75]))
+    sd, *quartiles = _rounded(seen.std(), *np.quantile(seen, [0.25, 0.5, 0.75]))
+    # The mean is as fine as the sd, which for a column of years takes more digits.
+    mean = round(float(seen.mean()), max(kept_decimals(sd), kept_decimals(*_rounded(seen.mean()))))
     spread = None
     if len(sizes := np.abs(seen[seen != 0])) >= FEWEST_VALUES:
         ends, ladder = np.quantile(seen, [TAIL, 1 - TAIL]), [TAIL, 0.5, 0.9, 1 - TAIL]
@@ -101,5 +105,11 @@ def rows_digest(values: Values, outcome: Flags) -> str:
     return hashlib.sha256(np.sort(rows).data).hexdigest()[:32]
 
 
+def kept_decimals(number: float) -> int:
+    """The decimals to which a profile's number is known. Below 0, not even its units are."""
+    digits = Decimal(repr(number)).normalize()
+    return max(DIGITS, len(digits.as_tuple().digits)) - 1 - digits.adjusted()
+
+
 def _rounded(*numbers: float) -> list[float]:
-    return [float(f"{number:.4g}") for number in numbers]
+    return [float(f"{number:.{DIGITS}g}") for number in numbers]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cgain.report.wording.phrases import number
-from cgain.saved.profile import ColumnProfile, profile_column
+from cgain.saved.profile import ColumnProfile, kept_decimals, profile_column
 from cgain.schema import MIN_CELL, Column, Values
 from cgain.validation.sample import Sample
 
@@ -42,10 +42,12 @@ def _shift(column: Column, before: ColumnProfile, values: Values) -> Shift:
     if before.mean is not None and before.sd and now.mean is not None and now.sd is not None:
         decimals = max(0, 2 - math.floor(math.log10(before.sd)))
         first, second = (
-            f"{number(mean, decimals)} ({number(sd, decimals)})"
+            f"{_known(mean, decimals)} ({_known(sd, decimals)})"
             for mean, sd in ((before.mean, before.sd), (now.mean, now.sd))
         )
-        difference = (now.mean - before.mean) / math.sqrt((before.sd**2 + now.sd**2) / 2)
+        # Rounded alike, so that a model's coarse mean does not pass for a shift.
+        change = round(now.mean, kept_decimals(before.mean)) - before.mean
+        difference = change / math.sqrt((before.sd**2 + now.sd**2) / 2)
         return Shift(name, gaps, known, "", (first, second), difference)
     if column.levels and before.shares and now.shares:
         counts = np.bincount(values[~np.isnan(values)].astype(int), minlength=len(column.levels))
@@ -61,6 +63,11 @@ def _shift(column: Column, before: ColumnProfile, values: Values) -> Shift:
             texts = f"{was:.1%}", f"{share:.1%}"
             return Shift(name, gaps, known, f" = {level}", texts, _of_shares(was, share))
     return Shift(name, gaps, known)
+
+
+def _known(value: float, decimals: int) -> str:
+    """To these decimals, or to those that the profile kept."""
+    return number(value, max(0, min(decimals, kept_decimals(value))))
 
 
 def _of_shares(before: float, now: float) -> float:

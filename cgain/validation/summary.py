@@ -129,7 +129,10 @@ def _advice(found: Assessment) -> str:
     if measures["auroc"].high < 0.5:
         return "Check that the outcome is coded as it was in training."
     if not seen and measures["auroc"].low > 0.5 and miscalibration(measures):
-        return "Recalibrating the model would adapt its risks to patients like these."
+        return (
+            "Recalibrating the model would adapt its risks to patients like these: run "
+            "cgain recalibrate MODEL FILE --out adapted.cgain, or call model.recalibrate(X, y)."
+        )
     return ""
 
 

@@ -1,5 +1,6 @@
 """`cgain validate` and `cgain recalibrate`, their Python forms and their guide."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -92,6 +93,7 @@ def test_the_page_and_metrics_of_another_site(model):
 
     page = Path("out/report.html").read_text("utf-8")
     assert "its risks are too high" in page and "differ from that cohort in &#34;age&#34;." in page
+    assert "cgain recalibrate MODEL FILE --out" in page
     assert "<b>east" not in page and Path("out/figures/by-1.pdf").exists()
     assert not any(b"Zanzibar" in path.read_bytes() for path in Path("out").rglob("*.*"))
 
@@ -229,3 +231,26 @@ def test_a_group_with_a_handful_of_events_is_not_said_to_differ(model):
     ward = pd.Series(np.where(np.isin(np.arange(700), odd), "small", "large"), name="ward")
     findings = " ".join(validate(model, patients, by=ward).findings)
     assert 'The groups of "ward" have too few events to be compared.' in findings
+
+
+def test_a_mean_has_only_the_digits_that_are_known():
+    here, there = cohort(0, 300), cohort(1, 200)
+    here["year"], there["year"] = np.resize([1984, 1987, 1989], 300), np.resize([1985, 1988], 200)
+    there.loc[:19, "year"] += 1
+    fitted = Classifier(method="logistic", positive="died").fit(
+        here[["age", "year"]], here["status"]
+    )
+
+    def shift():
+        found = fitted.validate(there[["age", "year"]], there["status"]).assessment.shifts
+        return next(each for each in found if each.name == "year")
+
+    assert shift().texts[0] == "1986.67 (2.05)" and shift().texts[1].startswith("1986.6")
+    pooled = np.sqrt((here["year"].var(ddof=0) + there["year"].var(ddof=0)) / 2)
+    assert shift().difference == pytest.approx((1986.6 - 5960 / 3) / pooled, abs=1e-3)
+    profile = fitted.saved_.profile  # as a model that kept four digits has it
+    coarse = replace(
+        profile, columns=(profile.columns[0], replace(profile.columns[1], mean=1987.0))
+    )
+    fitted.saved_ = replace(fitted.saved_, profile=coarse)
+    assert shift().texts[0] == "1987 (2.05)" and shift().difference == 0
