@@ -9,11 +9,14 @@ from cgain.schema import Column
 from cgain.tables.wording import counted, excerpt, printable
 
 _LEVELS_SHOWN = 6
+_CODES_BELOW = 100
 
 
 def overview(cohort: Cohort) -> str:
     """The rows, each feature, what was left out, the notes and the strongest predictors."""
     lines = [*_rows(cohort), "", *_features(cohort)]
+    if any(map(_may_be_codes, cohort.schema, cohort.values.T)):
+        lines += ["", "If whole numbers are codes and not amounts, add --type COL=categorical."]
     if cohort.left_out:
         lines += ["", "Columns left out (--keep COL keeps one that was misjudged):"]
         lines += [f"  {name}: {reason}" for name, reason in cohort.left_out]
@@ -60,6 +63,11 @@ def _features(cohort: Cohort) -> list[str]:
         shown = _values(column, values[~gaps])
         lines.append(f"  {column.name:{width}}  {column.kind:11}  {gaps.mean():6.1%}  {shown}")
     return lines
+
+
+def _may_be_codes(column: Column, values: np.ndarray) -> bool:
+    is_whole = column.kind == "numeric" and column.decimals == 0
+    return is_whole and (bool(column.grades) or not (np.abs(values) >= _CODES_BELOW).any())
 
 
 def _values(column: Column, seen: np.ndarray) -> str:

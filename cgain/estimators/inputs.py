@@ -21,8 +21,10 @@ from cgain.tables.text import category_key
 
 
 def as_frame(X: Any, estimator: object) -> pd.DataFrame:
-    """X as a DataFrame, from an array, another library's frame, a dict or a list of dicts."""
-    if isinstance(X, Mapping) and not issparse(X):  # one patient, or each column's cells
+    """X as a DataFrame, from an array, another library's frame, dicts, or a frame's row."""
+    if _is_row(X):
+        X = X.to_frame().T.infer_objects()
+    elif isinstance(X, Mapping) and not issparse(X):  # one patient, or each column's cells
         X = pd.DataFrame(dict(X) if any(map(pd.api.types.is_list_like, X.values())) else [X])
     elif _is_records(X):
         X = pd.DataFrame(X)
@@ -42,7 +44,12 @@ def as_frame(X: Any, estimator: object) -> pd.DataFrame:
 
 def has_names(X: Any) -> bool:
     """Whether X names its columns, if only by numbers or tuples."""
-    return isinstance(X, pd.DataFrame | Mapping) or hasattr(X, "to_pandas") or _is_records(X)
+    is_frame = isinstance(X, pd.DataFrame) or hasattr(X, "to_pandas")
+    return is_frame or isinstance(X, Mapping) or _is_records(X) or _is_row(X)
+
+
+def _is_row(X: Any) -> bool:
+    return isinstance(X, pd.Series) and X.index.inferred_type == "string"
 
 
 def _is_records(X: Any) -> bool:
@@ -109,6 +116,11 @@ def read_weights(sample_weight: Any, outcome: Flags) -> Values:
     """Scaled to add up to Kish's effective number of rows, which the penalties take as evidence."""
     if sample_weight is None:
         return np.ones(len(outcome))
+    if isinstance(sample_weight, str):
+        raise InputError(
+            "sample_weight takes an array with a number for each row, not a column's name. "
+            "Pass the column itself."
+        )
     try:
         weight = np.asarray(sample_weight, float)
     except (TypeError, ValueError):

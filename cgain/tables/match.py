@@ -5,6 +5,7 @@ from itertools import chain
 
 import numpy as np
 
+from cgain.errors import InputError
 from cgain.schema import Column, Flags, Schema, Values
 from cgain.tables.categories import level_positions, read_levels
 from cgain.tables.cells import Cells, read_cells
@@ -82,7 +83,7 @@ def match_plan(
 ) -> Matched:
     """`options` say how this table differs from the one that the plan was made for."""
     options, schema = options or Options(), plan.schema
-    sources = _find_columns(table, schema)
+    sources = _find_columns(table, schema, wording)
     learnt = (entry for entry in plan.entries if entry.column)
     entries = apply_options(table, dict(zip(sources, learnt, strict=True)), options)
     values = np.empty((len(schema), len(table)))
@@ -114,9 +115,12 @@ def match_plan(
     )
 
 
-def _find_columns(table: Table, schema: Schema) -> list[RawColumn]:
+def _find_columns(table: Table, schema: Schema, wording: Wording) -> list[RawColumn]:
     if absent := [column.name for column in schema if not table.matches(column.name)]:
-        raise table.no_such_columns(absent)
+        error = table.no_such_columns(absent)
+        if wording.interface == "python":
+            raise InputError(f"{error} Every feature is needed: give None for an unknown value.")
+        raise error
     sources = [table.find(column.name) for column in schema]
     if len(set(sources)) < len(sources):  # a lone "K" must not stand for both "k" and "K"
         pairs = zip(schema, sources, strict=True)

@@ -183,3 +183,14 @@ def test_a_stated_encoding_is_used_and_named(tmp_path, capsys):
     assert "女性, 男性" in shown
     assert "gbk" in shown
     assert load_plan(tmp_path / "p").file == {"encoding": "gbk"}
+
+
+def test_inspect_points_out_codes_and_its_plan_keeps_the_reasons(tmp_path, capsys):
+    file, plan, rng = tmp_path / "a.csv", tmp_path / "plan.yaml", np.random.default_rng(0)
+    cells = {"mrn": range(100), "state": rng.integers(1, 50, 100), "bmi": rng.normal(25, 3, 100)}
+    pd.DataFrame(cells).to_csv(file, index=False)
+    assert run("inspect", file, "--out", plan) == 0
+    assert "--type COL=categorical" in capsys.readouterr().out
+    assert run("inspect", file, "--columns", plan, "--drop", "state") == 0
+    shown = capsys.readouterr().out
+    assert "mrn: an identifier" in shown and "state: as asked" in shown and "--type" not in shown

@@ -235,9 +235,9 @@ def test_a_group_with_a_handful_of_events_is_not_said_to_differ(model):
 
 def test_a_mean_has_only_the_digits_that_are_known():
     here, there = cohort(0, 300), cohort(1, 200)
-    here["year"], there["year"] = np.resize([1984, 1987, 1989], 300), np.resize([1985, 1988], 200)
+    here["year"], there["year"] = np.resize([1983, 1987, 1990], 300), np.resize([1985, 1988], 200)
     there.loc[:19, "year"] += 1
-    fitted = Classifier(method="logistic", positive="died").fit(
+    fitted = Classifier(method="logistic", positive="died", accept="year").fit(
         here[["age", "year"]], here["status"]
     )
 
@@ -245,7 +245,7 @@ def test_a_mean_has_only_the_digits_that_are_known():
         found = fitted.validate(there[["age", "year"]], there["status"]).assessment.shifts
         return next(each for each in found if each.name == "year")
 
-    assert shift().texts[0] == "1986.67 (2.05)" and shift().texts[1].startswith("1986.6")
+    assert shift().texts[0] == "1986.67 (2.87)" and shift().texts[1].startswith("1986.6")
     pooled = np.sqrt((here["year"].var(ddof=0) + there["year"].var(ddof=0)) / 2)
     assert shift().difference == pytest.approx((1986.6 - 5960 / 3) / pooled, abs=1e-3)
     profile = fitted.saved_.profile  # as a model that kept four digits has it
@@ -253,4 +253,4 @@ def test_a_mean_has_only_the_digits_that_are_known():
         profile, columns=(profile.columns[0], replace(profile.columns[1], mean=1987.0))
     )
     fitted.saved_ = replace(fitted.saved_, profile=coarse)
-    assert shift().texts[0] == "1987 (2.05)" and shift().difference == 0
+    assert shift().texts[0] == "1987 (2.87)" and shift().difference == 0

@@ -112,3 +112,24 @@ def test_polars_keeps_its_types(output):
     assert filled.schema == frame.schema
     assert filled["mrn"].equals(frame["mrn"])
     assert filled["a"].null_count() == filled["a"].is_nan().sum() == 0
+
+
+def test_one_patient_may_be_a_row_of_a_frame():
+    frame = X.assign(ward=pd.Categorical(np.resize(["east", None, "west"], 200)), flag=X["b"] > 0)
+    model = quick().fit(frame, DIED)
+    for row in (0, 1):
+        found = model.predict_proba(frame.iloc[row].iloc[::-1])
+        np.testing.assert_allclose(found, model.predict_proba(frame)[[row]], atol=1e-6)
+    with pytest.raises(ValueError, match="2-dimensional"):
+        model.predict_proba(frame["a"])
+
+
+def test_an_error_says_what_to_pass_in_python():
+    model, patient = quick().fit(X, DIED), {"a": 1.0, "b": "three"}
+    with pytest.raises(ValueError, match=r'no column "c".*give None'):
+        model.predict_proba(patient)
+    with pytest.raises(ValueError, match=r"\n   If it marks a gap: .*b=three.*\n.*set_params"):
+        model.predict_proba(patient | {"c": None})
+    model.set_params(missing_codes=["b=three"])
+    with pytest.warns(DataWarning):
+        assert model.predict_proba(patient | {"c": None})[0, 1] > 0.5

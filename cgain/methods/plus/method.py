@@ -15,7 +15,7 @@ class ClassifierGAINPlusMethod(PlusSettings, Method):
     """The default method: networks, splines and trees, joined on rows that they held out."""
 
     name = "classifier_gain_plus"
-    label = "Classifier-GAIN+"
+    label = "Classifier-GAIN Plus"
     description = (
         "fills gaps with a neural generator, and joins neural classifiers, splines and boosted "
         "trees. It learns from training and development rows alike, and is stopped, weighted and "

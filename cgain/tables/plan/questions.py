@@ -50,13 +50,16 @@ class OpenQuestions(InputError):
     def message(self, command: Sequence[str] = ()) -> str:
         """With `command`, the words that led here, it ends with whole commands to paste."""
         several = len(self.questions) > 1
+        choices = max(len(question.answers) for question in self.questions)
         lines = [f"{self.source}: there are {len(self.questions)} questions."] if several else []
         for alike in with_the_same_answers(self.questions):
             lines += ["", *_findings(alike)] if several else [f"{self.source}: {alike[0]}"]
             for letter, answer in zip("abcd", alike[0].answers, strict=False):
                 how = spell([(question.column, answer) for question in alike], self.wording)
-                lines.append(f"   {letter}) If {answer.when}: {how}")
-        most = max(len(question.answers) for question in self.questions) if command else 0
+                lines.append(f"   {f'{letter}) ' if choices > 1 else ''}If {answer.when}: {how}")
+        if self.wording.interface == "python" and choices:
+            lines.append("An answer is a parameter of the estimator: give it to set_params.")
+        most = choices if command else 0
         for place, letter in enumerate("abcd"[:most]):
             given = [
                 (question.column, question.answers[min(place, len(question.answers) - 1)])
@@ -64,9 +67,10 @@ class OpenQuestions(InputError):
                 if question.answers
             ]
             words = answered(command, given, self.wording, self.options or Options())
-            lines += ["", f"To answer {letter}){' to all' if several else ''}:"]
+            which = f"{letter})" if choices > 1 else "so"
+            lines += ["", f"To answer {which}{' to all' if several else ''}:"]
             lines.append(f"  {shell_command(words)}")
-        if several and most:
+        if several and most > 1:
             lines += ["", _MIXING]
         if most and any(a.key == "keep" for question in self.questions for a in question.answers):
             keep_all = "--keep-all" if self.wording.interface == "command" else "data.keep_all=true"

@@ -69,6 +69,8 @@ def complete_plan(
         if cells.entry.role is None:
             cells.entry = replace(cells.entry, role="drop", evidence=reason)
             findings.ask(*filter(None, [question]))
+        elif cells.entry.role == "drop" and not question and reason != NO_VALUES:
+            cells.entry = replace(cells.entry, evidence=reason)  # says more than "as asked"
     features = [cells for cells in inputs if cells.entry.role in (None, "feature")]
     dropped = [cells for cells in inputs if cells.entry.role == "drop" and cells not in screened]
     groups.join_copies(features, dropped, outcome)

@@ -97,7 +97,7 @@ def test_a_users_table_gets_calibration_and_net_benefit_in_80_columns(printed):
     run = make_run("classifier_gain_plus", seeds=1)
     text = printed(Contents([run], []))
     outcome, [risk] = run.predictions["test"].outcome, run.predictions["test"].risk
-    [cells] = re.findall(r"^Classifier-GAIN\+ +(.*)", text.replace("−", "-"), re.MULTILINE)
+    [cells] = re.findall(r"^Classifier-GAIN Plus +(.*)", text.replace("−", "-"), re.MULTILINE)
     *_, ratio, slope, benefit = map(float, cells.split())
     share, alert = outcome.mean(), risk >= outcome.mean()
     worth = np.where(outcome, 1, -share / (1 - share))

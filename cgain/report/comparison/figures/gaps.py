@@ -55,8 +55,8 @@ def gaps_figure(study: Study) -> Picture | None:
     )
     patterns.spines[:].set_visible(False)
 
-    per_patient = np.trim_zeros(100 * np.array(cohort["gaps"]["per_patient"], float), "b")
-    ends = np.arange(len(per_patient) + 1) - 0.5
+    per_patient = np.trim_zeros(100 * np.array(cohort["gaps"]["per_patient"]), "b")
+    ends = np.arange(len(per_patient) + 1, dtype=float) - 0.5
     pooled = levelled(per_patient, cohort["described"][0])
     draw_histogram(counts, per_patient, ends, pooled, facecolor="#8c8c8c", edgecolor="#8c8c8c")
     counts.set(title="By patient", xlabel="Features missing", ylabel="Patients (%)")
