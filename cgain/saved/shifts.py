@@ -45,7 +45,7 @@ def has_drifted(cells: Values, spread: Spread) -> bool:
     """Too little to tell other units from other patients, and too much to pass over. Later years,
     for one, leave the known range with hardly a change in the median's ratio."""
     beyond = np.count_nonzero((cells < spread.low) | (cells > spread.high))
-    if _exceeds(beyond, np.count_nonzero(~np.isnan(cells)), MOSTLY):
+    if _exceeds(int(beyond), int(np.count_nonzero(~np.isnan(cells))), MOSTLY):
         return True
     factor, outside = displacement(cells, spread)
     return max(factor, 1 / factor) >= DRIFT[0] and outside >= DRIFT[1]
