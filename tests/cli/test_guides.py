@@ -44,10 +44,11 @@ def test_the_readme():
     table = table[["Age", "ISS", "GCS", "D-Dimer", "died"]]
     table[:800].to_excel("patients.xlsx", index=False)
     table[800:1600].to_excel("other_hospital.xlsx", index=False)
-    y, X_new = table.pop("died"), table[1600:1640]
-    X_new.to_excel("new_patients.xlsx", index=False)
+    y, X_new = table.pop("died"), table[1020:1060]
+    X_new.to_excel("new_patients.xlsx", index_label="mrn")
     run_commands("../README.md", QUICKER | {"compare": [*QUICKER["compare"], "model=simple"]})
     assert pd.read_csv("validation/metrics.csv").set_index("metric")["value"]["auroc"] > 0.75
+    assert Path("why/patient-1042.html").exists()
     explained = pd.read_csv("why/patients.csv")["risk"].to_numpy()
     assert explained == pytest.approx(pd.read_csv("risks.csv")["risk"].to_numpy(), abs=1e-6)
     names = {"X": table[:800], "y": y[:800], "X_new": X_new}
