@@ -1,14 +1,14 @@
 """How plainly each feature, taken alone, bears on the outcome."""
 
-from functools import partial
-
 import numpy as np
 
+from cgain.blocks import blocks
 from cgain.data.encoding import Features
 from cgain.methods.likelihood import weighted
 from cgain.schema import Flags, Indices, Values
 
 MOST_ROWS = 50_000
+BLOCK_CELLS = 50_000  # so that a block stays in the cache
 DOUBT = 6.0  # the chi-squared statistic at which the evidence counts as a half
 
 
@@ -19,11 +19,18 @@ def thinned(rows: Indices) -> Indices:
 
 def evidence(scores: Features, outcome: Flags, weight: Values | None = None) -> Values:
     """(2, features), from 0 to 1: for each feature's values, then for its gaps."""
-    test = partial(_chi_squared, outcome=outcome, weight=weight)
-    seen = ~np.isnan(scores)
-    x = np.nan_to_num(scores)
-    values = np.maximum(test(x, seen), test(np.abs(x), seen) - 1)  # a trend, or a bend
-    statistic = np.stack([values, test(seen, np.ones_like(seen))])
+    counted = weighted(np.column_stack([np.ones(len(outcome)), outcome]), weight).T
+    sums = np.zeros((4, 2, scores.shape[1]))  # each over all rows, then over the cases
+    for block in blocks(len(scores), BLOCK_CELLS // max(scores.shape[1], 1)):
+        cells = scores[block].astype(float)
+        seen = ~np.isnan(cells)
+        cells[~seen] = 0
+        sums += [counted[:, block] @ x for x in (seen * 1.0, cells, np.abs(cells), cells * cells)]
+    counts, trends, bends, (squares, _) = sums
+    values = np.maximum(
+        _chi_squared(counts, trends, squares), _chi_squared(counts, bends, squares) - 1
+    )
+    statistic = np.stack([values, _chi_squared(counted.sum(1), counts, counts[0])])
     return statistic / (statistic + DOUBT)
 
 
@@ -37,11 +44,8 @@ def strongest(
     return np.sort(order[costs[order].cumsum() <= budget])
 
 
-def _chi_squared(x: np.ndarray, seen: Flags, outcome: Flags, weight: Values | None) -> Values:
-    """The score test of each column's slope, over the rows where it is seen."""
-    counted = weighted(seen, weight)
-    count = np.maximum(counted.sum(0), 1e-9)
-    centred = (x - weighted(x, weight).sum(0) / count) * seen
-    share, pulls = counted[outcome].sum(0) / count, weighted(centred, weight)
-    variance = (pulls * centred).sum(0) * share * (1 - share)
-    return pulls[outcome].sum(0) ** 2 / (variance + 1e-6)
+def _chi_squared(counts: Values, sums: Values, squares: Values) -> Values:
+    """The score test of each slope. `counts` and `sums` are of all rows, then of the cases."""
+    count = np.maximum(counts[0], 1e-9)
+    share, spread = counts[1] / count, (squares - sums[0] ** 2 / count).clip(min=0)
+    return (sums[1] - share * sums[0]) ** 2 / (spread * share * (1 - share) + 1e-6)
