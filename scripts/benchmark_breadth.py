@@ -9,18 +9,14 @@ import argparse
 import subprocess
 import sys
 import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-import psutil
-import pyarrow as pa
 import pyarrow.csv
+from measuring import Measure, measure
+from simulated_table import simulate
 
 CHUNK = 20_000
 NEW = "new.csv"  # of patients that the model has not seen
@@ -43,11 +39,6 @@ class Job(NamedTuple):
     label: str
     words: list[str]  # for Python, in a folder that holds the tables
     needs: str | None = None  # the job whose output it reads
-
-
-class Measure(NamedTuple):
-    seconds: float
-    peak_bytes: int
 
 
 def command(label: str, line: str, needs: str | None = None) -> Job:
@@ -92,47 +83,11 @@ CORNERS = {
 ROWS = [f"{corner}/{job}" for corner, (_, _, jobs) in CORNERS.items() for job in jobs]
 
 
-def simulate(rows: int, columns: int, seed: int, categories: int = 4) -> pa.Table:
-    """Correlated numbers, some skewed; a fifth binary; one text column; 15% gaps."""
-    fixed, rng = np.random.default_rng(columns), np.random.default_rng(seed)
-    causes = rng.normal(size=(rows, 6))
-    x = causes @ fixed.normal(size=(6, columns)) / 2.5 + rng.normal(size=(rows, columns))
-    outcome = causes[:, 0] + causes[:, 1] * causes[:, 2] + rng.logistic(size=rows) > 2
-    table = {}
-    for index, cells in enumerate(np.ascontiguousarray(x.T)):
-        if index == 0:  # the categories are equally common
-            names = np.array([f"ward {number}" for number in range(categories)])
-            cells = names[cells.argsort().argsort() * categories // rows]
-        elif index % 5 == 0:
-            cells = (cells > 0.5).astype(int)
-        else:
-            cells = (np.exp(cells / 2) if index % 3 == 0 else 80 + 10 * cells).round(2)
-        table[f"x{index}"] = pa.array(cells, mask=rng.random(rows) < 0.15)
-    return pa.table(table | {"died": outcome.astype(int)})
-
-
 def write_table(path: Path, size: Size, seed: int) -> None:
     rows, columns, categories = size
     with pyarrow.csv.CSVWriter(path, simulate(1, columns, 0).schema) as writer:
         for start in range(0, rows, CHUNK):
             writer.write(simulate(min(CHUNK, rows - start), columns, start + seed, categories))
-
-
-def measure(words: list[str], folder: Path) -> Measure:
-    """Raises CalledProcessError if the process fails."""
-    started, peak = time.perf_counter(), 0
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    child = psutil.Popen([sys.executable, *words], cwd=folder, **pipes)
-    with ThreadPoolExecutor(1) as pool:
-        ended = pool.submit(child.communicate)
-        while not ended.done():
-            with suppress(psutil.Error, TimeoutError):
-                family = [child, *child.children(recursive=True)]
-                peak = max(peak, sum(process.memory_info().rss for process in family))
-                ended.result(timeout=0.1)
-    if child.returncode:
-        raise subprocess.CalledProcessError(child.returncode, words, ended.result()[0])
-    return Measure(time.perf_counter() - started, peak)
 
 
 @cache

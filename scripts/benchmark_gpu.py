@@ -8,7 +8,7 @@ from multiprocessing import get_context
 
 import numpy as np
 import torch
-from benchmark_breadth import simulate
+from simulated_table import simulate
 from sklearn.metrics import roc_auc_score
 
 import cgain

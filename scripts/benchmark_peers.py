@@ -12,7 +12,9 @@ from pathlib import Path
 from statistics import median
 
 import pyarrow.csv
-from benchmark_breadth import JOBS, measure, simulate
+from benchmark_breadth import JOBS
+from measuring import measure
+from simulated_table import simulate
 
 PEER = Path(__file__).resolve().with_name("catboost_peer.py")
 # Each job's command, rows, columns and repeats. `predict` uses the model of the first.
