@@ -43,6 +43,8 @@ def second_process(module: str | None) -> Iterator[Runner]:
         """It starts at the first step, and this process at the last."""
         sent = [sender.submit(_ask, process, step) for step in steps]
         for place, future in reversed(list(enumerate(sent))):
+            if sent[0].done():
+                sent[0].result()  # an error must not wait for all the other steps
             if place and future.cancel():
                 yield place, steps[place]()
                 continue

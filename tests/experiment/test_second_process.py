@@ -37,6 +37,11 @@ def test_an_error_comes_back_as_itself_and_a_print_does_no_harm(together):
     assert together([partial(print, "words", flush=True)]) == [None]
 
 
+def test_an_error_does_not_wait_for_the_other_steps(together):
+    with pytest.raises(ZeroDivisionError):
+        together([partial(divmod, 1, 0), *[partial(time.sleep, 0.1)] * 10_000])
+
+
 def test_a_killed_process_is_an_error_and_no_hang(together):
     with pytest.raises(TrainingError, match="killed"):
         together([partial(os._exit, 9)])
