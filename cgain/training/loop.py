@@ -35,7 +35,7 @@ def train(stack: Stack, context: Context) -> None:
     accelerator = accelerator_for(context.accelerator, stack.replicas)
     if accelerator == "gpu":
         context.cards.add(torch.cuda.get_device_name())
-    with _quiet(), _without_denormals():
+    with _quiet(), _on_one_thread(), _without_denormals():
         trainer = Trainer(
             accelerator=accelerator,
             strategy=Replay(stack, accelerator) if stack.replayable else "auto",
@@ -104,6 +104,17 @@ def _quiet() -> Iterator[None]:
         finally:
             for logger, level in zip(loggers, levels, strict=True):
                 logger.setLevel(level)
+
+
+@contextmanager
+def _on_one_thread() -> Iterator[None]:
+    """A step's operations are tiny. On a busy machine, each would wait for its slowest thread."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 @contextmanager

@@ -97,3 +97,14 @@ def test_stacks_hold_every_replica_once_and_one_shape_each():
     assert sorted(replica.seed for group in groups for replica in group) == list(range(75))
     assert all(len({replica.shape for replica in group}) == 1 for group in groups)
     assert len(stacks(replicas, on_cpu=False)) == 2
+
+
+def test_training_takes_one_thread_and_gives_the_callers_back():
+    before, during = torch.get_num_threads(), set()
+    torch.set_num_threads(3)
+    try:
+        context = Context(progress=lambda _: during.add(torch.get_num_threads()))
+        trained((0, 0, 0.001), context=context)
+        assert (during, torch.get_num_threads()) == ({1}, 3)
+    finally:
+        torch.set_num_threads(before)
