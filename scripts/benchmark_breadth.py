@@ -56,6 +56,9 @@ JOBS = {
     "imputer": command("`fit` with no target", "fit table.csv --drop died --out imputer"),
     "filling": command("`impute` by that model", "impute imputer table.csv --out o.csv", "imputer"),
     "predict": command("`predict`", f"predict {APPLIED} --out o.csv", "fit"),
+    # Among few rows, so many categories would be left out as an identifier.
+    "typed": command("`fit`", f"fit {LABELLED} --type x0=categorical --out typed"),
+    "applied": command("`predict`", "predict typed table.csv --out o.csv", "typed"),
     "parquet": command("`predict` to Parquet", f"predict {APPLIED} --out o.parquet", "fit"),
     "xlsx": command("`predict` to xlsx", f"predict {APPLIED} --out o.xlsx", "fit"),
     "impute": command("`impute`", f"impute {APPLIED} --out o.csv", "fit"),
@@ -70,11 +73,11 @@ JOBS = {
 CORNERS = {
     "reading": (Size(200, 999), Size(200, 9990), ["inspect"]),
     "wide": (Size(200, 500), Size(200, 5000), ["fit", "predict"]),
-    "categories": (Size(5000, 10, 900), Size(50_000, 10, 900), ["fit", "predict"]),
+    "categories": (Size(5000, 10, 900), Size(50_000, 10, 900), ["typed", "applied"]),
     "usual": (
         Size(4000, 20),
         Size(40_000, 20),
-        [name for name in JOBS if name not in ("explain", "compare", "report")],
+        [name for name in JOBS if name not in ("typed", "applied", "explain", "compare", "report")],
     ),
     "explaining": (Size(400, 20), Size(4000, 20), ["explain"]),
     "long": (Size(40_000, 10), Size(400_000, 10), ["compare", "report"]),

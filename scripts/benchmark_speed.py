@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import median
 
 import torch
+from joblib import cpu_count
 from plain_lightning import PlainFold
 from threadpoolctl import threadpool_limits
 
@@ -25,7 +26,7 @@ from cgain.methods.interface import Task
 from cgain.training.context import Context
 
 RATE = 0.35  # the middle of the grid, where the baseline is timed
-CORES = len(os.sched_getaffinity(0))
+CORES = cpu_count()
 
 
 def seconds(work: Callable[[], object]) -> float:
